@@ -1,0 +1,68 @@
+"""What an agent is, and what the built-in ones share."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine import Batch
+from ..engine.kernels import Rows
+from ..engine.options import seed_or_fresh
+from ..engine.rebuild import table_of
+from ..engine.table import TableArray
+from ..engine.view import View, parse_view
+
+Actions = NDArray[np.int64]
+ONLY_ROW = np.zeros(1, np.int64)
+
+
+@runtime_checkable
+class Agent(Protocol):
+    """Anything that answers a view with one of its legal moves."""
+
+    def act(self, view: dict[str, Any]) -> str: ...
+
+
+class BuiltInAgent(ABC):
+    """An agent that can also choose for many tables in one call."""
+
+    name: str
+
+    def __init__(self, seed: int | None = None) -> None:
+        self.reseed(seed)
+
+    def reseed(self, seed: int | None) -> None:
+        """Make the choices from here on those of a new agent with this seed."""
+        self._rng = np.random.default_rng(seed_or_fresh(seed))
+
+    def act(self, view: dict[str, Any]) -> str:
+        """One of the view's legal moves, spelled as the view spells it."""
+        checked = self._decision_in(view)
+        return checked.spellings[int(self._choose(table_of(checked), ONLY_ROW)[0])]
+
+    def act_batch(self, batch: Batch) -> Actions:
+        """An action id for the seat to move at every table."""
+        self._check_game(batch.game)
+        return self._choose(batch._tables(), np.arange(batch.size))
+
+    @abstractmethod
+    def _choose(self, tables: TableArray, rows: Rows) -> Actions:
+        """An action for the seat to move at each of these rows, from what that seat knows alone."""
+
+    def _check_game(self, game: str) -> None:  # noqa: B027
+        """Raise `ValueError` if this agent cannot play `game`. Most play both."""
+
+    def _decision_in(self, view: Any) -> View:
+        checked = parse_view(view)
+        if not checked.legal:
+            raise ValueError("bad view: legal: there is no move to choose from")
+        self._check_game(checked.game)
+        return checked
+
+    def _salt(self) -> np.uint64:
+        """Noise for one call. Each row takes a substream of it, so threads never change a choice."""
+        return np.uint64(self._rng.bit_generator.random_raw())
+
+    def __repr__(self) -> str:
+        return f"<agent {self.name}>"

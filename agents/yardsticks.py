@@ -1,0 +1,90 @@
+"""`random` and `greedy`. Every published win rate is measured against them, so they never change."""
+
+import numpy as np
+
+from ..engine.bits import bit, count, has, lowest, pick, substream
+from ..engine.cards import (
+    CALL_CARDS,
+    CALL_LAST_CARD,
+    CARDS,
+    FIRST_SUIT_MOVE,
+    OF_RANK,
+    OF_SUIT,
+    POINTS,
+    RANK,
+    SUIT_MOVES,
+    is_card,
+)
+from ..engine.jit import kernel, rule
+from ..engine.kernels import Rows
+from ..engine.table import CRAZY_EIGHTS, Table, TableArray
+from .base import Actions, BuiltInAgent
+
+
+class RandomAgent(BuiltInAgent):
+    name = "random"
+
+    def _choose(self, tables: TableArray, rows: Rows) -> Actions:
+        return _random_actions(tables, rows, self._salt())
+
+
+class GreedyAgent(BuiltInAgent):
+    name = "greedy"
+
+    def _choose(self, tables: TableArray, rows: Rows) -> Actions:
+        return _greedy_actions(tables, rows, self._salt())
+
+
+@rule
+def greedy_move(table: Table, noise: np.uint64) -> int:
+    candidates = _greedy_candidates(table)
+    best, best_worth = 0, -1
+    while candidates:
+        move = lowest(candidates)
+        candidates ^= bit(move)
+        worth = _greedy_worth(table, move)
+        if worth > best_worth:
+            best, best_worth = 0, worth
+        if worth == best_worth:
+            best |= bit(move)
+    return pick(best, noise)
+
+
+@rule
+def _greedy_candidates(table: Table) -> int:
+    legal = table.legal
+    if legal & CARDS & ~table.wilds:
+        return legal & CARDS & ~table.wilds
+    if legal & CARDS:
+        return legal & CARDS
+    if legal & SUIT_MOVES:
+        return legal & SUIT_MOVES
+    if has(legal, CALL_LAST_CARD):
+        return bit(CALL_LAST_CARD)
+    return legal if legal == bit(CALL_CARDS) else legal & ~bit(CALL_CARDS)
+
+
+@rule
+def _greedy_worth(table: Table, move: int) -> int:
+    hand = table.seats[table.turn].hand
+    if has(SUIT_MOVES, move):
+        return count(hand & OF_SUIT[move - FIRST_SUIT_MOVE] & ~table.wilds)
+    if not is_card(move):
+        return 0
+    return POINTS[move] if table.game == CRAZY_EIGHTS else count(hand & OF_RANK[RANK[move]])
+
+
+@kernel
+def _random_actions(tables: TableArray, rows: Rows, salt: np.uint64) -> Actions:
+    actions = np.empty(len(rows), np.int64)
+    for index, row in enumerate(rows):
+        actions[index] = pick(tables[row].legal, substream(salt, row))
+    return actions
+
+
+@kernel
+def _greedy_actions(tables: TableArray, rows: Rows, salt: np.uint64) -> Actions:
+    actions = np.empty(len(rows), np.int64)
+    for index, row in enumerate(rows):
+        actions[index] = greedy_move(tables[row], substream(salt, row))
+    return actions

@@ -1,0 +1,42 @@
+"""The list of commands, and the one place where a mistake becomes a line on stderr."""
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Sequence
+
+import typer
+
+COMMANDS = ("train", "export", "eval", "tournament", "replay", "bot", "serve", "play")
+"""Each is the function `command` in the module of its name."""
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.callback(invoke_without_command=True)
+def _overview(context: typer.Context) -> None:
+    """Train, evaluate and play agents for Crazy Eights and British Black Jack."""
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+for _name in COMMANDS:
+    if importlib.util.find_spec(f"eights.cli.{_name}"):
+        app.command(_name)(importlib.import_module(f".{_name}", __package__).command)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    try:
+        return app(arguments, prog_name="eights", standalone_mode=False) or 0
+    except (KeyboardInterrupt, typer.Abort):
+        return 130
+    except (ValueError, OSError) as error:
+        return _report(str(error), status=1)
+    except typer.TyperException as error:
+        return _report(error.format_message(), status=2)
+
+
+def _report(message: str, status: int) -> int:
+    print("eights:", " ".join(message.split()), file=sys.stderr)
+    return status

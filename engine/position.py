@@ -1,0 +1,116 @@
+"""A game that starts from given cards instead of a deal."""
+
+from collections import Counter
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from .bits import count, set_of
+from .cards import NO_SUIT, SUIT
+from .dealer import begin_turn, fill_stock, restock
+from .jit import kernel
+from .knowledge import see_deal, see_starter
+from .names import MOVES, names_in
+from .options import DECKS, Options, whole_number
+from .rules import legal_moves
+from .table import MAX_CARDS, MAX_SEATS, NOBODY, TableArray
+from .validation import NUMBER, Card, Suit
+
+Cards = Annotated[list[Card], Field(max_length=MAX_CARDS)]
+Whole = Annotated[int, Field(ge=0, le=1000), NUMBER]
+
+
+class Position(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    hands: list[Annotated[Cards, Field(min_length=1)]] = Field(max_length=MAX_SEATS)
+    top: Card
+    stock: Cards | None = None
+    discards: Cards | None = None
+    suit: Suit | None = None
+    turn: Whole = 0
+    scores: list[Whole] | None = None
+    debt: Whole = 0
+    direction: Literal[1, -1] = 1
+    last_card: list[Whole] = []
+
+
+def set_up(position: Position, options: Options, seed: int) -> TableArray:
+    """An array of one table in this position."""
+    _check_against_rules(position, options)
+    stock, discards = _place_the_rest(position, options)
+    suit = SUIT[position.top] if position.suit is None else position.suit
+    if suit == NO_SUIT:
+        raise ValueError("suit must be given when a Joker is on top")
+
+    tables = options.blank_tables(1)
+    seats = tables["seats"][0]
+    seats["hand"][: options.players] = [set_of(hand) for hand in position.hands]
+    seats["score"][: options.players] = position.scores or 0
+    tables["seed"] = tables["rng"] = seed
+    tables["direction"] = position.direction
+    in_order = np.array(position.stock or [], np.int64)
+    _lay_out(tables, position.top, suit, position.turn, position.debt, stock, in_order, discards)
+    seats["said_last_card"][position.last_card] = True
+    return tables
+
+
+def _check_against_rules(position: Position, options: Options) -> None:
+    if len(position.hands) != options.players:
+        raise ValueError(f"hands must have one entry for each of the {options.players} players")
+    whole_number("turn", position.turn, 0, options.players - 1)
+    if options.game == "crazy_eights" and (position.debt or position.direction != 1):
+        raise ValueError("debt and direction belong to black_jack")
+    if position.scores is not None and len(position.scores) != options.players:
+        raise ValueError(f"scores must have one entry for each of the {options.players} players")
+    for score in position.scores or ():
+        if score and not options.match:
+            raise ValueError("scores belong to a crazy_eights match")
+        whole_number("scores", score, 0, options.target - 1)
+    for seat in position.last_card:
+        if options.calls != "manual" or seat >= options.players or len(position.hands[seat]) != 1:
+            raise ValueError(f"last_card needs manual calls, and seat {seat} holding one card")
+
+
+def _place_the_rest(position: Position, options: Options) -> tuple[int, int]:
+    """The stock and the discards. The first of them that is not given gets all the unnamed cards."""
+    stock, discards = position.stock or [], position.discards or []
+    named = [position.top, *stock, *discards, *(card for hand in position.hands for card in hand)]
+    card, times = Counter(named).most_common(1)[0]
+    if times > 1:
+        raise ValueError(f"{MOVES[card]} appears twice in the position")
+    if foreign := set_of(named) & ~DECKS[options.game]:
+        raise ValueError(f"{options.game} has no {names_in(foreign)[0]}")
+    rest = DECKS[options.game] & ~set_of(named)
+    if position.stock is None:
+        return rest, set_of(discards)
+    if position.discards is not None and rest:
+        raise ValueError(f"the position has no place for {' '.join(names_in(rest))}")
+    return set_of(stock), set_of(discards) | rest
+
+
+@kernel
+def _lay_out(
+    tables: TableArray,
+    top: int,
+    suit: int,
+    turn: int,
+    debt: int,
+    stock: int,
+    in_order: np.ndarray,
+    discards: int,
+) -> None:
+    table = tables[0]
+    for seat in range(table.players):
+        see_deal(table.seats[seat], count(table.seats[seat].hand))
+    see_starter(table, top)
+    table.suit, table.debt, table.discards = suit, debt, discards
+    fill_stock(table, stock)
+    table.stacked = len(in_order)
+    for depth, card in enumerate(in_order):
+        table.stock[len(in_order) - 1 - depth] = card
+    restock(table)
+    table.lead, table.winner = turn, NOBODY
+    begin_turn(table, turn)
+    table.legal = legal_moves(table)

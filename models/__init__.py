@@ -1,0 +1,1 @@
+"""The shipped opponents and their model cards."""
