@@ -1,0 +1,55 @@
+"""One agent against another over duplicate deals, cut into rounds that can be played in any order."""
+
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..agents import BuiltInAgent
+from ..engine.options import Options
+from .entrants import Entrant
+from .result import Result
+from .tally import Tally, interval, totals
+
+MAX_GAMES = 10**9
+_FEWEST_DEALS, _MOST_DEALS = 16, 1024  # In a round.
+_ROUNDS_WANTED = 16  # To share out between workers, and to show progress by.
+
+
+@dataclass(eq=False)
+class Duel:
+    agent: Entrant
+    vs: Entrant
+    options: Options
+    games: int
+    seed: int
+    record: Path | None = None
+    tally: Tally = field(default_factory=Tally)
+
+    @property
+    def is_batched(self) -> bool:
+        return isinstance(self.agent.agent, BuiltInAgent) and isinstance(self.vs.agent, BuiltInAgent)
+
+    def rounds(self) -> range:
+        """The number of each round's first game. The cut never depends on the workers."""
+        deals = math.ceil(self.games / self.options.players / _ROUNDS_WANTED)
+        return range(0, self.games, self.options.players * min(max(deals, _FEWEST_DEALS), _MOST_DEALS))
+
+    def result(self) -> Result:
+        """Of the games tallied so far."""
+        games, wins = totals(self.tally.deals)
+        players, divisor = self.options.players, max(games, 1)
+        has_points = self.options.game == "crazy_eights"
+        return Result(
+            agent=self.agent.name,
+            vs=self.vs.name,
+            table=self.options.for_game(),
+            seed=self.seed,
+            games=games,
+            wins=wins,
+            no_winner=games - totals(self.tally.decided)[0],
+            win_rate=wins / divisor,
+            ci95=interval(self.tally.deals),
+            fair_share=1 / players,
+            mean_points=self.tally.points / divisor if has_points else None,
+            mean_points_against=self.tally.points_against / divisor / (players - 1) if has_points else None,
+        )

@@ -1,0 +1,90 @@
+"""Who takes part: an agent as the caller named or gave it."""
+
+import inspect
+import os
+import pkgutil
+import sys
+from dataclasses import dataclass
+
+from ..agents import LEVELS, Agent, BuiltInAgent, load
+from ..agents.learned import ExportedAgent
+from ..engine.options import GAMES
+
+AgentLike = str | os.PathLike[str] | Agent | BuiltInAgent
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    name: str
+    agent: Agent
+
+
+def entrant(given: AgentLike, game: str, name: str | None = None) -> Entrant:
+    """The agent that `given` stands for, checked to play `game`."""
+    if isinstance(given, str | os.PathLike):
+        own_name = os.fspath(given).strip()
+        agent = _named(own_name)
+    else:
+        own_name = str(getattr(given, "name", None) or type(given).__name__)
+        agent = given
+    name = printable(own_name if name is None else str(name))
+    if inspect.isclass(agent):
+        raise ValueError(f"{agent.__name__} is a class; pass an instance of it")
+    if not callable(getattr(agent, "act", None)):
+        raise ValueError(f"{name} is not an agent: it has no act(view) method")
+    if isinstance(agent, BuiltInAgent):
+        _check_game(agent, name, game)
+    return Entrant(name, agent)
+
+
+def printable(text: str) -> str:
+    """`text` with nothing left in it that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def _named(text: str) -> Agent:
+    if text.lower().endswith(".onnx") or os.path.isfile(text):
+        return load(text)
+    if ":" in text and ".onnx@" not in text.lower():
+        return _imported(text)
+    name, _, setting = text.rpartition("@")
+    return _with_setting(name, setting.strip().lower()) if name else load(text)
+
+
+def _with_setting(name: str, setting: str) -> Agent:
+    """`ismcts@500` has a number of simulations; `champion@easy` and `file.onnx@0.5` a temperature."""
+    if name.strip().lower() == "ismcts":
+        if not setting.isdecimal():
+            raise ValueError(f"ismcts@ takes a whole number of simulations, not {setting!r}")
+        return load(name, simulations=int(setting))
+    try:
+        temperature = LEVELS[setting] if setting in LEVELS else float(setting)
+    except ValueError:
+        raise ValueError(f"{name}@ takes {', '.join(LEVELS)} or a temperature, not {setting!r}") from None
+    return load(name, temperature=temperature)
+
+
+def _imported(text: str) -> Agent:
+    """`module:object` or `folder/file.py:object`. A class or a function is called to make the agent."""
+    place, _, attribute = text.rpartition(":")
+    folder, module = os.path.split(os.path.expanduser(place).removesuffix(".py"))
+    if os.path.abspath(folder) not in sys.path:
+        sys.path.insert(0, os.path.abspath(folder))
+    try:
+        found = pkgutil.resolve_name(f"{module}:{attribute}")
+        is_factory = inspect.isclass(found) or (callable(found) and not hasattr(found, "act"))
+        return found() if is_factory else found
+    except (Exception, SystemExit) as error:  # The user's code may raise anything.
+        raise ValueError(f"cannot load {text}: {type(error).__name__}: {error}") from error
+
+
+def _check_game(agent: BuiltInAgent, name: str, game: str) -> None:
+    try:
+        agent._check_game(game)
+    except ValueError:
+        if not isinstance(agent, ExportedAgent):
+            raise
+        (other,) = set(GAMES) - {game}
+        raise ValueError(
+            f"{name} plays {other}, not {game}; pass --game {other} (in Python, game={other!r})"
+        ) from None
