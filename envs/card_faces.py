@@ -1,0 +1,93 @@
+"""Cards and suit pips as small images. Pips are drawn as shapes, so no system font is needed."""
+
+import functools
+import math
+
+from PIL import Image, ImageDraw, ImageFont
+
+CARD_WIDTH, CARD_HEIGHT = 80, 112
+PAPER = "#fdfcf7"
+_INK = {"C": "#1b1f27", "D": "#cf2233", "H": "#cf2233", "S": "#1b1f27", "X": "#6b35b5"}
+_ZOOM = 4  # Shapes are drawn large and then shrunk, which smooths their edges.
+
+Point = tuple[float, float]
+
+
+@functools.cache
+def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
+
+
+@functools.cache
+def face(card: str, dimmed: bool = False) -> Image.Image:
+    """The index in the corner still reads when other cards cover the rest."""
+    is_joker = card[0] == "X"
+    suit, rank = ("X", "Jkr") if is_joker else (card[1], card[0].replace("T", "10"))
+    image, pen = _blank("#b9c2ba" if dimmed else PAPER)
+    size = (16 if is_joker else 23) * _ZOOM
+    pen.text((16 * _ZOOM, 17 * _ZOOM), rank, _INK[suit], font(size), "mm", stroke_width=2)
+    _draw_pip(pen, suit, (16 * _ZOOM, 41 * _ZOOM), 9 * _ZOOM)
+    _draw_pip(pen, suit, (53 * _ZOOM, 81 * _ZOOM), 19 * _ZOOM)
+    return image.reduce(_ZOOM)
+
+
+@functools.cache
+def back(shrink: int = 1) -> Image.Image:
+    image, pen = _blank(PAPER)
+    margin = 5 * _ZOOM
+    pen.rounded_rectangle((margin, margin, image.width - margin, image.height - margin), margin, "#27478c")
+    for x in range(19, CARD_WIDTH - 10, 14):
+        for y in range(20, CARD_HEIGHT - 10, 18):
+            pen.polygon(_placed(_DIAMOND, (x * _ZOOM, y * _ZOOM), 7 * _ZOOM), "#4d6fba")
+    return image.reduce(_ZOOM * shrink)
+
+
+@functools.cache
+def suit_badge(suit: str) -> Image.Image:
+    side = 64 * _ZOOM
+    image = Image.new("RGBA", (side, side))
+    pen = ImageDraw.Draw(image)
+    pen.ellipse((0, 0, side - 1, side - 1), PAPER)
+    _draw_pip(pen, suit, (side / 2, side / 2), side * 0.3)
+    return image.reduce(_ZOOM)
+
+
+def _blank(paper: str) -> tuple[Image.Image, ImageDraw.ImageDraw]:
+    image = Image.new("RGBA", (CARD_WIDTH * _ZOOM, CARD_HEIGHT * _ZOOM))
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((0, 0, image.width - 1, image.height - 1), 8 * _ZOOM, paper, "#59625c", _ZOOM)
+    return image, pen
+
+
+def _draw_pip(pen: ImageDraw.ImageDraw, suit: str, centre: Point, radius: float) -> None:
+    for outline in _PIPS[suit]:
+        pen.polygon(_placed(outline, centre, radius), _INK[suit])
+
+
+def _placed(outline: list[Point], centre: Point, scale: float) -> list[Point]:
+    return [(centre[0] + x * scale, centre[1] + y * scale) for x, y in outline]
+
+
+def _on_heart(angle: float) -> Point:
+    height = sum(weight * math.cos(wave * angle) for wave, weight in enumerate((13, -5, -2, -1), 1))
+    return math.sin(angle) ** 3, -(height + 2.5) / 14.5
+
+
+def _on_star(corner: int) -> Point:
+    reach, angle = 0.45 if corner % 2 else 1.05, corner * math.pi / 5
+    return reach * math.sin(angle), -reach * math.cos(angle)
+
+
+# Outlines around the origin, about one unit in radius.
+_ANGLES = [step * math.tau / 60 for step in range(60)]
+_CIRCLE = [(math.cos(angle), math.sin(angle)) for angle in _ANGLES]
+_HEART = [_on_heart(angle) for angle in _ANGLES]
+_DIAMOND = [(0.0, -1.1), (0.8, 0.0), (0.0, 1.1), (-0.8, 0.0)]
+_STEM = [(0.2, -0.3), (0.1, 0.65), (0.38, 1.05), (-0.38, 1.05), (-0.1, 0.65), (-0.2, -0.3)]
+_PIPS = {
+    "C": [_STEM, *(_placed(_CIRCLE, leaf, 0.47) for leaf in ((0, -0.55), (-0.5, 0.2), (0.5, 0.2)))],
+    "D": [_DIAMOND],
+    "H": [_HEART],
+    "S": [_STEM, [(0.92 * x, -0.88 * y - 0.2) for x, y in _HEART]],
+    "X": [[_on_star(corner) for corner in range(10)]],
+}
