@@ -1,0 +1,141 @@
+"""One seat at one table, as a Gymnasium environment."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from ..agents import BuiltInAgent
+from ..agents.base import ONLY_ROW
+from ..engine import Game, IllegalMove
+from ..engine.kernels import earnings_of
+from ..engine.options import DEFAULT_MAX_MOVES, Options, whole_number
+from .learner_tables import ILLEGAL_REWARD, checked_flag
+from .opponents import Opponents, action_from_view, pool_of, reseed
+from .rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, render
+from .spaces import observation_space
+
+Observation = NDArray[np.float32]
+
+
+class EightsEnv(gymnasium.Env[Observation, Any]):
+    """The learner takes one `seat` of the `game`, and the next seat after each reset.
+
+    `opponent` plays all the others: a name, the path of an `.onnx` file, an object with `act(view)`, or a
+    list of them to draw from for each game. An action that the mask forbids ends the game with -1.
+    """
+
+    metadata: dict[str, Any] = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
+    game: Game
+
+    def __init__(
+        self,
+        game: str = "crazy_eights",
+        *,
+        opponent: Opponents = "greedy",
+        players: int = 2,
+        match: bool | None = None,
+        calls: str | None = None,
+        max_moves: int = DEFAULT_MAX_MOVES,
+        reward: str = "win",
+        skip_forced: bool = True,
+        render_mode: str | None = None,
+    ) -> None:
+        self._options = Options(game, players, match, calls, max_moves, reward)
+        self._skip_forced = checked_flag("skip_forced", skip_forced)
+        self.render_mode = checked_render_mode(render_mode)
+        self.observation_space = observation_space()
+        self.action_space = gymnasium.spaces.Discrete(self._options.action_count)
+        self.seat = -1
+        self._live = False
+        self.set_opponent(opponent)
+
+    def set_opponent(self, opponent: Opponents) -> None:
+        """Play against this opponent, or one drawn from this list, from the next game on."""
+        self._pool = pool_of(opponent, self._options.game)
+        reseed(self._pool, self.np_random)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._live = False
+        if seed is not None:
+            reseed(self._pool, self.np_random)
+        # A seed fixes the seat as well, in such a way that successive seeds rotate it too.
+        self.seat = (self.seat + 1 if seed is None else seed) % self._options.players
+        self._opponent = self._pool[self.np_random.integers(len(self._pool))]
+        self._deal()
+        while self.game.over:  # The whole game passed without the learner having a choice.
+            self._deal()
+        self._paid = 0.0
+        self._live = True
+        return self._present()
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if not self._live:
+            raise ResetNeeded("no game is in play; call reset() first")
+        action = self._checked(action)
+        is_legal = bool(self.game.action_mask(self.seat)[action])
+        self._live = False  # And so it stays if a user's opponent raises.
+        reward = self._play(action) if is_legal else ILLEGAL_REWARD
+        self._live = is_legal and not self.game.over
+        observation, info = self._present()
+        if not self._live:
+            info |= {"is_success": self.game.winner == self.seat, "illegal_action": not is_legal}
+        return observation, reward, not self._live, False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """True for each legal action. All false when no game is in play."""
+        if not self._live:
+            return np.zeros(self._options.action_count, np.bool_)
+        return self.game.action_mask(self.seat).view(np.bool_)
+
+    def render(self) -> Any:
+        """The table as the learner sees it."""
+        if self.render_mode is None:
+            gymnasium.logger.warn("render() shows nothing, since the environment has no render_mode")
+            return None
+        if not hasattr(self, "game"):
+            raise ResetNeeded("there is no game to show; call reset() first")
+        return render(self.game.view(self.seat), self.render_mode)
+
+    def _deal(self) -> None:
+        self.game = Game(**self._options.for_game(), seed=int(self.np_random.integers(2**53)))
+        self.game._log.tables["rewards_points"] = self._options.reward == "points"
+        if self._skip_forced:
+            self.game.skip_forced()
+        self._let_opponents_move()
+
+    def _play(self, action: int) -> float:
+        """Play on to the learner's next turn, and return what it earned on the way."""
+        self.game.step(action, self._skip_forced)
+        self._let_opponents_move()
+        earned = float(earnings_of(self.game._log.tables, ONLY_ROW, np.array([self.seat], np.int64))[0])
+        reward, self._paid = earned - self._paid, earned
+        return reward
+
+    def _let_opponents_move(self) -> None:
+        game, opponent = self.game, self._opponent
+        while not game.over and game.turn != self.seat:
+            if isinstance(opponent, BuiltInAgent):
+                action = int(opponent._choose(game._log.tables, ONLY_ROW)[0])
+            else:
+                action = action_from_view(opponent, game)
+            game.step(action, self._skip_forced)
+
+    def _present(self) -> tuple[Observation, dict[str, Any]]:
+        if self.render_mode == "human":
+            self.render()
+        info = {"action_mask": self.action_masks().view(np.int8), "seat": self.seat}
+        return self.game.observation(self.seat), info
+
+    def _checked(self, action: Any) -> int:
+        if getattr(action, "shape", None) == ():  # What `predict` and torch's `sample` return.
+            action = action.item()
+        try:
+            return whole_number("an action", action, 0, self._options.action_count - 1)
+        except ValueError as error:
+            raise IllegalMove(str(error)) from None

@@ -1,0 +1,125 @@
+import gymnasium
+import numpy as np
+import pytest
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3 import PPO
+from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
+
+from eights.arena import evaluate
+from eights.engine import Batch
+from eights.engine.options import Options
+from eights.envs.sb3 import EightsVecEnv
+from eights.train import sb3_recipe
+from eights.train.sb3 import SelfPlayCallback
+from eights.train.sb3_actor import PolicySnapshot
+from eights.train.sb3_recipe import train_sb3
+
+HAND = Options(match=False)
+
+
+def test_the_pool_holds_frozen_past_versions_and_replaces_the_envs_opponent():
+    pools, asked = [], []
+
+    class Watched(EightsVecEnv):
+        def set_opponent(self, opponent):
+            pools.append(opponent)
+            super().set_opponent(opponent)
+
+    class Original:
+        def act(self, view):
+            asked.append(len(pools))
+            return view["legal"][0]
+
+    model = MaskablePPO("MlpPolicy", Watched(num_envs=8, opponent=Original()), n_steps=8, n_epochs=1, seed=0)
+    untrained = model.policy.action_net.weight.detach().cpu().clone()
+    model.learn(7 * 64, SelfPlayCallback(every=2, pool_size=3))
+
+    assert set(asked) == {0}
+    assert [len(pool) for pool in pools] == [1, 2, 3, 3]
+    assert pools[3][:2] == pools[2][1:]
+    first, second, _ = (snapshot._actor.logits.weight for snapshot in pools[2])
+    assert torch.equal(first, untrained)
+    assert not torch.equal(second, untrained)
+
+
+def test_a_snapshot_plays_as_its_policy_does():
+    model = MaskablePPO("MlpPolicy", EightsVecEnv(num_envs=1), policy_kwargs={"ortho_init": False}, seed=0)
+    batch = Batch(size=200, seed=0)
+    best, _ = model.predict(batch.observation, action_masks=batch.action_mask, deterministic=True)
+    assert np.array_equal(PolicySnapshot(model.policy, samples=False).act_batch(batch), best)
+    assert not np.array_equal(PolicySnapshot(model.policy, samples=True).act_batch(batch), best)
+
+    model.policy.action_net.bias.data[:] = torch.nan
+    actions = PolicySnapshot(model.policy, samples=True).act_batch(batch)
+    assert batch.action_mask[np.arange(200), actions].all()
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "make", "cause"),
+    [
+        (PPO, lambda: EightsVecEnv(num_envs=2), "needs MaskablePPO, not PPO"),
+        (MaskablePPO, lambda: gymnasium.make("CartPole-v1"), "needs an Eights environment"),
+        (MaskablePPO, lambda: VecNormalize(EightsVecEnv(num_envs=2)), "remove the wrapper"),
+        (MaskablePPO, lambda: VecFrameStack(EightsVecEnv(num_envs=2), 2), "remove the wrapper"),
+    ],
+)
+def test_self_play_that_could_not_work_is_refused(algorithm, make, cause):
+    with pytest.raises(ValueError, match=cause):
+        algorithm("MlpPolicy", make()).learn(1, SelfPlayCallback())
+
+
+def test_a_short_run_of_the_recipe_beats_greedy(tmp_path, capsys):
+    opponent = train_sb3(tmp_path, HAND, minutes=None, decisions=500_000, seed=0, device="cpu")
+    assert opponent == tmp_path / "opponent.onnx"
+    assert "against greedy" in capsys.readouterr().err
+    assert evaluate(opponent, "greedy", 10_000, match=False, seed=123).ci95[0] > 0.5
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs the recipe on a few tables, with the slow export replaced, and returns the saved model."""
+    monkeypatch.setattr(sb3_recipe, "TABLES", 128)
+    monkeypatch.setattr(sb3_recipe, "export_zip", lambda saved, out: out.write_bytes(saved.read_bytes()))
+
+    def run(minutes=None, decisions=None, seed=0, device="cpu"):
+        out = train_sb3(tmp_path, HAND, minutes=minutes, decisions=decisions, seed=seed, device=device)
+        return MaskablePPO.load(out)
+
+    return run
+
+
+def test_a_budget_in_decisions_is_reproducible_and_anneals(run):
+    first, again, other = (run(decisions=4096, seed=seed) for seed in (2**63, 2**63, 1))
+    assert torch.equal(first.policy.action_net.weight, again.policy.action_net.weight)
+    assert not torch.equal(first.policy.action_net.weight, other.policy.action_net.weight)
+    assert first.num_timesteps == 4096
+    assert first.policy.optimizer.param_groups[0]["lr"] == pytest.approx(1e-3)
+
+
+def test_a_budget_in_minutes_ends_the_run(run):
+    assert 0 < run(minutes=0.002, decisions=10**7).num_timesteps < 10**6
+
+
+def test_ctrl_c_saves_and_exports(run, monkeypatch):
+    def interrupt(model):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(MaskablePPO, "train", interrupt)
+    assert run(minutes=60).num_timesteps == 2048
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({}, "needs a budget"),
+        ({"minutes": float("nan")}, "minutes must be"),
+        ({"decisions": 0}, "decisions must be"),
+        ({"minutes": 1, "device": "cuda"}, "no GPU"),
+    ],
+)
+def test_bad_settings_are_refused_before_any_work(run, settings, cause, tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    with pytest.raises(ValueError, match=cause):
+        run(**settings)
+    assert not list(tmp_path.iterdir())
