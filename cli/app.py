@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return app(arguments, prog_name="eights", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):
         return 130
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, ModuleNotFoundError, FloatingPointError) as error:
         return _report(str(error), status=1)
     except typer.TyperException as error:
         return _report(error.format_message(), status=2)

@@ -1,0 +1,30 @@
+"""`eights export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    checkpoint: Annotated[
+        Path,
+        typer.Argument(metavar="CHECKPOINT", help="A run's folder or checkpoint, or a MaskablePPO .zip."),
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .onnx file to write.")],
+) -> None:
+    """Turn a checkpoint or a MaskablePPO .zip into an .onnx opponent.
+
+    A .zip holds pickles, which can run any code when loaded: export only those that you trust.
+    """
+    if out.suffix.lower() != ".onnx":
+        raise ValueError(f"--out must name an .onnx file, not {out}")
+    if checkpoint.suffix.lower() == ".zip":
+        from ..train.sb3_export import export_zip
+
+        export_zip(checkpoint, out)
+    else:
+        from ..train.run import export_checkpoint
+
+        export_checkpoint(checkpoint, out)
+    print(out)

@@ -1,0 +1,73 @@
+"""`eights train`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from .options import GameOption, SeedOption, SingleHandOption, game_name
+
+
+def command(
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A new folder for the run.  [default: under runs/]")
+    ] = None,
+    game: GameOption = None,
+    players: Annotated[
+        str | None, typer.Option(metavar="N", help="Seats, or a mix such as 2-6 or 2,2,4.  [default: 2]")
+    ] = None,
+    single_hand: SingleHandOption = False,
+    length: Annotated[
+        str | None, typer.Option(metavar="hand|match", help="Or a mix: hand,match.  [default: match]")
+    ] = None,
+    calls: Annotated[
+        str | None, typer.Option(metavar="auto|manual", help="Or a mix: auto,manual.  [default: auto]")
+    ] = None,
+    minutes: Annotated[
+        float | None, typer.Option(metavar="M", help="A budget in time.  [default: 2]")
+    ] = None,
+    decisions: Annotated[
+        int | None, typer.Option(metavar="N", help="A budget in decisions, which the seed reproduces.")
+    ] = None,
+    algo: Annotated[str | None, typer.Option(metavar="ppo|sb3", help="The learner.  [default: ppo]")] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="AGENT", help="Train a best response to this agent.")
+    ] = None,
+    device: Annotated[str | None, typer.Option(metavar="cpu|cuda", help="[default: cpu]")] = None,
+    seed: SeedOption = None,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="TOML settings; flags override.")
+    ] = None,
+    assignments: Annotated[
+        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Any setting, such as width=128.")
+    ] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Continue the run in --out.")] = False,
+) -> None:
+    """Train an opponent by self-play, and leave it at DIR/opponent.onnx.
+
+    Prints that path. Ctrl-C saves and exports what has been learned so far.
+    """
+    if single_hand and length is not None:
+        raise ValueError("--single-hand is short for --length hand: give one of them")
+    flags = {"game": game and game_name(game), "players": players, "calls": calls, "seed": seed}
+    flags |= {"length": "hand" if single_hand else length, "minutes": minutes, "decisions": decisions}
+    flags |= {"algo": algo, "against": against, "device": device}
+    given = {name: value for name, value in flags.items() if value is not None} | _assigned(assignments or [])
+
+    from ..train import train
+    from ..train.settings import overlay, read_toml
+
+    opponent = train(out, resume=resume, **overlay(read_toml(config) if config else {}, given))
+    if os.environ.get("RANK", "0") == "0":
+        print(opponent)
+
+
+def _assigned(assignments: list[str]) -> dict[str, Any]:
+    settings = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise ValueError(f"--set takes NAME=VALUE, not {assignment!r}")
+        settings[name.strip().replace("-", "_")] = value.strip()
+    return settings

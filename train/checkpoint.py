@@ -1,0 +1,105 @@
+"""A run's state in one safetensors file: numbers and JSON, so that loading it never unpickles."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import safetensors
+import safetensors.torch
+from pydantic import BaseModel, Field
+from torch import Tensor
+
+from ..engine.features import FEATURE_VERSION
+from ..engine.validation import validated
+from .files import write_atomically
+from .ppo import Learner
+from .settings import Settings
+
+CHECKPOINT_NAME = "checkpoint.safetensors"
+CHECKPOINT_VERSION = 1
+
+
+class CurvePoint(BaseModel):
+    decisions: int
+    seconds: float
+    games: int
+    win_rate: float
+    ci95: tuple[float, float]
+
+
+class Counters(BaseModel):
+    decisions: int = Field(0, ge=0)
+    seconds: float = Field(0.0, ge=0)
+    curve: list[CurvePoint] = []
+
+
+class _Header(BaseModel):
+    format: Literal["eights-checkpoint"] = "eights-checkpoint"
+    version: int = CHECKPOINT_VERSION
+    feature_version: int = FEATURE_VERSION
+    settings: dict[str, Any]
+    counters: Counters
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    settings: Settings
+    counters: Counters
+    tensors: dict[str, Tensor]
+
+    def restore(self, learner: Learner) -> None:
+        state: dict[int, dict[str, Tensor]] = {}
+        for name, tensor in self._part("optimizer").items():
+            index, key = name.split(".")
+            state.setdefault(int(index), {})[key] = tensor
+        learner.network.load_state_dict(self._part("network"))
+        learner.optimizer.load_state_dict(learner.optimizer.state_dict() | {"state": state})
+
+    def _part(self, part: str) -> dict[str, Tensor]:
+        prefix = f"{part}."
+        return {
+            name.removeprefix(prefix): value
+            for name, value in self.tensors.items()
+            if name.startswith(prefix)
+        }
+
+
+def save_checkpoint(path: Path, learner: Learner, counters: Counters) -> None:
+    tensors = {f"network.{name}": tensor for name, tensor in learner.network.state_dict().items()}
+    for index, state in learner.optimizer.state_dict()["state"].items():
+        tensors |= {f"optimizer.{index}.{key}": tensor for key, tensor in state.items()}
+    tensors = {name: tensor.cpu() for name, tensor in tensors.items()}
+    header = _Header(settings=learner.settings.as_data(), counters=counters).model_dump_json()
+    write_atomically(
+        path, safetensors.torch.save(tensors, {"eights": header, "sha256": _digest(header, tensors)})
+    )
+
+
+def load_checkpoint(path: Path) -> Checkpoint:
+    if not path.is_file():
+        raise ValueError(f"there is no checkpoint {path}")
+    try:
+        with safetensors.safe_open(path, "pt") as file:
+            metadata = file.metadata() or {}
+            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+    except safetensors.SafetensorError as error:
+        raise ValueError(f"{path} is damaged, or is not a checkpoint: {error}") from None
+    if "eights" not in metadata:
+        raise ValueError(f"{path} is not a checkpoint of Eights")
+    if metadata.get("sha256") != _digest(metadata["eights"], tensors):
+        raise ValueError(f"{path} is damaged: its contents do not match its checksum")
+
+    header = validated(_Header, metadata["eights"], f"{path} is damaged")
+    if (header.version, header.feature_version) != (CHECKPOINT_VERSION, FEATURE_VERSION):
+        raise ValueError(f"{path} has version {header.version}, from a later release")
+    settings = validated(Settings, header.settings, f"{path} is damaged")
+    return Checkpoint(path, settings, header.counters, tensors)
+
+
+def _digest(header: str, tensors: dict[str, Tensor]) -> str:
+    digest = hashlib.sha256(header.encode())
+    for name, tensor in sorted(tensors.items()):
+        digest.update(f"{name} {tensor.dtype} {tuple(tensor.shape)}".encode() + tensor.numpy().tobytes())
+    return digest.hexdigest()

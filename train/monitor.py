@@ -1,0 +1,108 @@
+"""What a run shows of itself: the progress bar, TensorBoard logs and the learning curve."""
+
+import io
+import time
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from torch.utils.tensorboard import SummaryWriter
+
+from ..agents import BuiltInAgent
+from ..agents.base import Actions
+from ..arena import evaluate
+from ..engine.kernels import Rows, masks_of, observations_of
+from ..engine.options import ACTION_COUNTS
+from ..engine.table import TableArray
+from .checkpoint import Counters, CurvePoint
+from .files import write_atomically
+from .network import Network, Opponent
+from .progress import TrainingProgress
+from .settings import Settings
+
+CURVE_POINTS = 20  # At most,
+MEASURING_SHARE = 0.07  # and fewer where they would take more than this share of the time.
+CURVE_SEED = 2**40  # The same deals at every point, and not ones that a user would type.
+
+
+class NetworkAgent(BuiltInAgent):
+    """A network in training, playing its best move."""
+
+    name = "learner"
+
+    def __init__(self, network: Network) -> None:
+        super().__init__(seed=0)
+        self._opponent = Opponent(network)
+
+    @torch.no_grad()
+    def _choose(self, tables: TableArray, rows: Rows) -> Actions:
+        network = self._opponent.network
+        observations = observations_of(tables, rows, tables["turn"][rows].astype(np.int64))
+        masks = masks_of(tables["legal"][rows], ACTION_COUNTS[network.game])
+        inputs = (torch.from_numpy(array).to(network.value.weight.device) for array in (observations, masks))
+        return self._opponent(*inputs)[0].argmax(1).cpu().numpy()
+
+
+class Monitor:
+    def __init__(self, folder: Path, settings: Settings, counters: Counters) -> None:
+        self._folder, self._settings, self._counters = folder, settings, counters
+        self._rival = settings.against or "greedy"
+        self._progress = TrainingProgress(self._rival, counters.decisions)
+        self._busy_until = 0.0
+
+    def __enter__(self) -> Self:
+        # After a crash, the logs run past the checkpoint: `purge_step` hides that part.
+        self._writer = SummaryWriter(
+            str(self._folder / "tensorboard"), purge_step=self._counters.decisions + 1
+        )
+        self._progress.__enter__()
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._progress.__exit__()
+        self._writer.close()
+
+    def report(self, network: Network, statistics: dict[str, float]) -> None:
+        """Log one update, and measure the network if a point of the curve is due."""
+        counters, curve = self._counters, self._counters.curve
+        for name, value in statistics.items():
+            self._writer.add_scalar(f"train/{name}", value, counters.decisions)
+        fraction = min(self._settings.fraction_done(counters.decisions, counters.seconds), 1)
+        measured = self._settings.fraction_done(curve[-1].decisions, curve[-1].seconds) if curve else 0
+        is_due = fraction >= measured + 1 / CURVE_POINTS and time.monotonic() >= self._busy_until
+        if self._settings.eval_games and (is_due or fraction == 1):
+            started = time.monotonic()
+            curve.append(self._measure(network))
+            self._busy_until = started + (time.monotonic() - started) / MEASURING_SHARE
+            self._writer.add_scalar("eval/win_rate", curve[-1].win_rate, counters.decisions)
+        self._progress.update(fraction, counters.decisions, curve[-1].win_rate if curve else None)
+
+    def draw_curve(self) -> None:
+        from matplotlib.figure import Figure
+        from matplotlib.ticker import PercentFormatter
+
+        curve, table = self._counters.curve, self._settings.kinds()[0]
+        if not curve:
+            return
+        figure = Figure(figsize=(7, 4), layout="constrained")
+        axes = figure.add_subplot(xlabel="million decisions", ylabel="win rate, with its 95% interval")
+        millions = [point.decisions / 1e6 for point in curve]
+        axes.plot(millions, [point.win_rate for point in curve], marker="o", markersize=3)
+        axes.fill_between(millions, *np.transpose([point.ci95 for point in curve]), alpha=0.2)
+        axes.axhline(1 / table.players, color="grey", linestyle=":", label="fair share")
+        what = f"{table.game}, {table.players} players{', match' if table.match else ''}"
+        axes.set_title(f"{what}, against {self._rival}", parse_math=False)
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.legend(loc="lower right")
+        picture = io.BytesIO()
+        figure.savefig(picture, format="png", dpi=120)
+        write_atomically(self._folder / "learning_curve.png", picture.getvalue())
+
+    def _measure(self, network: Network) -> CurvePoint:
+        table = self._settings.kinds()[0].for_game()
+        result = evaluate(
+            NetworkAgent(network), self._rival, self._settings.eval_games, seed=CURVE_SEED, **table
+        )
+        so_far = self._counters.model_dump(include={"decisions", "seconds"})
+        return CurvePoint(**so_far, games=result.games, win_rate=result.win_rate, ci95=result.ci95)

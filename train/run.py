@@ -1,0 +1,117 @@
+"""A training run from start to finish: play, learn, save, and export."""
+
+import contextlib
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .checkpoint import CHECKPOINT_NAME, Counters, load_checkpoint, save_checkpoint
+from .exporting import export_masked
+from .folder import RunFolder, create_run, reopen_run
+from .monitor import Monitor
+from .network import Opponent
+from .ppo import Learner
+from .rollout import SelfPlay
+from .settings import DEFAULT_MINUTES
+from .team import Team
+
+
+def train(out: str | os.PathLike[str] | None = None, *, resume: bool = False, **settings: Any) -> Path:
+    """Do what `eights train` does, and return the path of the exported opponent.
+
+    `out` is a new or empty folder, by default under `runs/`. `settings` are those of a settings file.
+    """
+    with Team(str(settings.get("device", "cpu"))) as team:
+        if team.size > 1 and settings.get("algo") == "sb3":
+            raise ValueError("algo sb3 runs in one process, not under torchrun")
+        open_run = reopen_run if resume else create_run
+        run = team.from_leader(lambda: open_run(None if out is None else Path(out), settings))
+        if run.settings.algo == "sb3":
+            return _train_sb3(run)
+        _train_ppo(run, team)
+    return run.opponent_path
+
+
+def export_checkpoint(source: Path, out: Path) -> None:
+    """Export a checkpoint, given as its file or its run's folder."""
+    checkpoint = load_checkpoint(source / CHECKPOINT_NAME if source.is_dir() else source)
+    learner = Learner(checkpoint.settings.model_copy(update={"device": "cpu"}))
+    checkpoint.restore(learner)
+    _export(learner, checkpoint.counters, out)
+
+
+def _train_ppo(run: RunFolder, team: Team) -> None:
+    settings = run.settings
+    learner = Learner(settings)
+    counters = run.checkpoint.counters if run.checkpoint else Counters()
+    if run.checkpoint:
+        run.checkpoint.restore(learner)
+    learner.model = team.averaging_gradients(learner.network)
+    rng = np.random.default_rng([settings.seed, team.rank, counters.decisions])
+    self_play = SelfPlay(settings, seed=int(rng.integers(2**63)))
+
+    def save() -> None:
+        team.from_leader(lambda: save_checkpoint(run.checkpoint_path, learner, counters))
+
+    save()
+    team.from_leader(run.write_settings)
+    with _noting_interrupts() as interrupted, contextlib.ExitStack() as stack:
+        monitor = stack.enter_context(Monitor(run.path, settings, counters)) if team.leads else None
+        started, saved_at, stop = time.monotonic() - counters.seconds, counters.seconds, False
+        while not stop and (fraction := settings.fraction_done(counters.decisions, counters.seconds)) < 1:
+            rollout = self_play.collect(learner.network)
+            try:
+                statistics = learner.update(rollout, fraction, rng)
+            except FloatingPointError as error:
+                kept = f"{run.checkpoint_path} holds the last good state"
+                raise FloatingPointError(f"{error} after {counters.decisions:,} decisions; {kept}") from None
+
+            decisions = sum(len(minibatch.chosen) for minibatch in rollout)
+            everyone = team.gather(decisions, time.monotonic() - started, interrupted.is_set())
+            counters.decisions += int(everyone[:, 0].sum())
+            counters.seconds, stop = float(everyone[0, 1]), bool(everyone[:, 2].any())
+            if monitor:
+                monitor.report(learner.network, statistics)
+            if counters.seconds - saved_at >= settings.checkpoint_seconds:
+                save()
+                saved_at = counters.seconds
+        save()
+    if monitor:
+        _export(learner, counters, run.opponent_path)
+        monitor.draw_curve()
+
+
+def _train_sb3(run: RunFolder) -> Path:
+    from .sb3_recipe import train_sb3
+
+    settings = run.settings
+    minutes = None if settings.decisions else settings.minutes or DEFAULT_MINUTES
+    run.write_settings()
+    budget: dict[str, Any] = {"minutes": minutes, "decisions": settings.decisions}
+    return train_sb3(run.path, settings.kinds()[0], **budget, seed=settings.seed, device=settings.device)
+
+
+def _export(learner: Learner, counters: Counters, out: Path) -> None:
+    training = {"settings": learner.settings.as_data(), "decisions": counters.decisions}
+    export_masked(Opponent(learner.network), out, learner.settings.game, training)
+
+
+@contextlib.contextmanager
+def _noting_interrupts() -> Iterator[threading.Event]:
+    """Turn Ctrl-C and SIGTERM into a flag, so that the run stops between updates and not inside one."""
+    interrupted = threading.Event()
+    stoppers = (
+        (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    )
+    previous = {number: signal.signal(number, lambda *_: interrupted.set()) for number in stoppers}
+    try:
+        yield interrupted
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
