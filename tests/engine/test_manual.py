@@ -1,0 +1,28 @@
+"""The manual's pages on the engine say what the engine does."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from eights.engine import FEATURES
+from eights.envs.spaces import observation_space
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+@pytest.mark.parametrize("page", ["engine.md", "observation.md", "crazy-eights.md", "black-jack.md"])
+def test_the_code_runs(page):
+    programs = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+    assert programs
+    for program in programs:
+        exec(program, {})
+
+
+def test_the_layout_and_its_bounds_are_the_real_ones():
+    page = (DOCS / "observation.md").read_text("utf-8")
+    rows = re.findall(r"^\| (\d+)(?::(\d+))? \| `(\w+)` \|.*\| ([\d.,]+) \|$", page, re.MULTILINE)
+    assert [name for _, _, name, _ in rows] == list(FEATURES)
+    for start, stop, name, most in rows:
+        assert FEATURES[name] == slice(int(start), int(stop or int(start) + 1))
+        assert observation_space().high[FEATURES[name]] == pytest.approx(float(most.replace(",", "")))
