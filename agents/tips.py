@@ -1,0 +1,178 @@
+"""`tips`: the traditional advice, as a worth for each legal move."""
+
+import numpy as np
+
+from ..engine.bits import bit, count, has, lowest, pick, substream
+from ..engine.cards import (
+    CALL_CARDS,
+    CALL_LAST_CARD,
+    CARDS,
+    DRAW,
+    EIGHT,
+    FIRST_SUIT_MOVE,
+    JACKS,
+    JOKERS,
+    OF_RANK,
+    OF_SUIT,
+    PASS,
+    POINTS,
+    QUEEN,
+    RANK,
+    RED_JACKS,
+    SUIT,
+    SUIT_MOVES,
+    TWOS,
+    is_card,
+)
+from ..engine.jit import kernel, rule
+from ..engine.kernels import Rows
+from ..engine.table import CRAZY_EIGHTS, GOING_ON, OPENING, Seat, Table, TableArray, seat_after
+from .base import Actions, BuiltInAgent
+
+NEARLY_OUT = 2  # Cards in an opponent's hand.
+DEFENCES = TWOS | JACKS
+
+# What each piece of advice is worth. Shedding a card in Crazy Eights is worth its points.
+SAVE_WILD = 1000
+OWN_SUIT = 8  # For each card in hand of the suit that is left in force,
+SPENT_SUIT = 4  # and each one among the discards.
+BLOCK = 200  # A suit that the next player drew on, when they are nearly out,
+HINDER = 60  # and before that.
+LAY_SET = 10  # For each other card of the rank.
+FINISH_SET = 60
+KEEP_DEFENCE = 40
+ATTACK = 80
+COVER_QUEEN = 40
+SKIP = 25
+
+
+class TipsAgent(BuiltInAgent):
+    name = "tips"
+
+    def _choose(self, tables: TableArray, rows: Rows) -> Actions:
+        return _tips_actions(tables, rows, self._salt())
+
+
+@rule
+def sensible_moves(table: Table) -> int:
+    """The legal moves, less a draw by choice, a forgotten "Last card" and a promise of "Cards"."""
+    legal = table.legal
+    if has(legal, CALL_LAST_CARD):
+        return bit(CALL_LAST_CARD)
+    if table.phase == OPENING and legal & CARDS:
+        return legal & CARDS
+    return legal if legal == bit(CALL_CARDS) else legal & ~bit(CALL_CARDS)
+
+
+@rule
+def tips_move(table: Table, noise: np.uint64) -> int:
+    """The move of most worth. It reads the mover's hand and what is public, and nothing else."""
+    moves = sensible_moves(table)
+    if count(moves) == 1:
+        return lowest(moves)
+    best, best_worth = 0, 0
+    while moves:
+        move = lowest(moves)
+        moves ^= bit(move)
+        worth = _worth(table, move)
+        if best == 0 or worth > best_worth:
+            best, best_worth = 0, worth
+        if worth == best_worth:
+            best |= bit(move)
+    return pick(best, noise)
+
+
+@rule
+def _worth(table: Table, move: int) -> int:
+    hand = table.seats[table.turn].hand
+    if has(SUIT_MOVES, move):
+        return _suit_worth(table, move - FIRST_SUIT_MOVE, hand)
+    if move in (DRAW, PASS):
+        return -2 * SAVE_WILD  # Even a Joker is worth spending to cover a Queen.
+    if not is_card(move):
+        return 0
+    kept = hand ^ bit(move)
+    if table.game == CRAZY_EIGHTS:
+        return _crazy_eights_worth(table, move, kept)
+    return _black_jack_worth(table, move, kept)
+
+
+@rule
+def _crazy_eights_worth(table: Table, card: int, kept: int) -> int:
+    if has(table.wilds, card):
+        # Save eights until stuck, unless no other card stops a player who is about to go out.
+        return BLOCK - 1 if _can_block(_next_player(table)) else -SAVE_WILD
+    # Shed high cards. One that matches by rank changes the suit without an eight, so weigh the suit too.
+    return POINTS[card] + _suit_worth(table, SUIT[card], kept)
+
+
+@rule
+def _black_jack_worth(table: Table, card: int, kept: int) -> int:
+    rank = RANK[card]
+    rest_of_set = kept & OF_RANK[rank]
+    if kept == rest_of_set and rank != QUEEN:
+        return SAVE_WILD  # The set is the whole hand, so this turn wins.
+    if has(JOKERS, card):
+        return -SAVE_WILD
+
+    worth = _suit_worth(table, SUIT[card], kept)
+    if table.phase == GOING_ON and rank == RANK[table.top]:
+        # The last card of a set leaves its suit in force, so the worst suit goes first.
+        worth = FINISH_SET + (-worth if rest_of_set else worth) // 8
+    worth += LAY_SET * count(rest_of_set)
+
+    if has(DEFENCES, card):
+        if not has(RED_JACKS, card) and (table.debt or _next_player(table).held <= NEARLY_OUT):
+            worth += ATTACK
+        if kept & DEFENCES == 0:
+            worth -= KEEP_DEFENCE
+    elif rank == QUEEN:
+        worth += COVER_QUEEN if kept & (OF_SUIT[SUIT[card]] | JOKERS) else -COVER_QUEEN
+    elif rank == EIGHT:
+        worth += SKIP
+    return worth
+
+
+@rule
+def _suit_worth(table: Table, suit: int, kept: int) -> int:
+    """Leave in force a suit that is long in hand, and that the next player will find hard to follow."""
+    cards = OF_SUIT[suit] & ~table.wilds
+    worth = OWN_SUIT * count(kept & cards) + SPENT_SUIT * count(table.discards & cards)
+    rival = _next_player(table)
+    if rival.held <= NEARLY_OUT:
+        return worth + (BLOCK if _cards_lacking(rival, suit) == rival.held else 0)
+    if table.game == CRAZY_EIGHTS:
+        worth += HINDER * _cards_lacking(rival, suit) // rival.held
+    return worth
+
+
+@rule
+def _can_block(rival: Seat) -> bool:
+    if rival.held <= NEARLY_OUT:
+        for suit in range(4):
+            if _cards_lacking(rival, suit) == rival.held:
+                return True
+    return False
+
+
+@rule
+def _cards_lacking(player: Seat, suit: int) -> int:
+    """How many of this player's cards they already held when they drew on `suit`."""
+    cards = 0
+    for group in range(player.groups):
+        if OF_SUIT[suit] & ~player.group_lacks[group] == 0:
+            cards += player.group_size[group]
+    return cards
+
+
+@rule
+def _next_player(table: Table) -> Seat:
+    return table.seats[seat_after(table, table.turn, 1, table.direction)]
+
+
+@kernel
+def _tips_actions(tables: TableArray, rows: Rows, salt: np.uint64) -> Actions:
+    actions = np.empty(len(rows), np.int64)
+    for index, row in enumerate(rows):
+        actions[index] = tips_move(tables[row], substream(salt, row))
+    return actions
