@@ -2,6 +2,9 @@
 
 from .evaluation import evaluate
 from .failure import AgentFailure
+from .ratings import Rating
 from .result import Result
+from .round_robin import tournament
+from .standings import Standings
 
-__all__ = ["AgentFailure", "Result", "evaluate"]
+__all__ = ["AgentFailure", "Rating", "Result", "Standings", "evaluate", "tournament"]

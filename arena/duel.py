@@ -1,7 +1,7 @@
 """One agent against another over duplicate deals, cut into rounds that can be played in any order."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..agents import BuiltInAgent
@@ -33,6 +33,10 @@ class Duel:
         """The number of each round's first game. The cut never depends on the workers."""
         deals = math.ceil(self.games / self.options.players / _ROUNDS_WANTED)
         return range(0, self.games, self.options.players * min(max(deals, _FEWEST_DEALS), _MOST_DEALS))
+
+    def mirrored(self) -> "Duel":
+        """The same two-player games, from the other side."""
+        return replace(self, agent=self.vs, vs=self.agent, tally=self.tally.mirrored())
 
     def result(self) -> Result:
         """Of the games tallied so far."""

@@ -19,29 +19,49 @@ Deals = Mapping[tuple[int, int], int]
 class Tally:
     """All that the statistics need, in a size that does not grow with the games."""
 
-    deals: Counter[tuple[int, int]] = field(default_factory=Counter)
-    decided: Counter[tuple[int, int]] = field(default_factory=Counter)  # Without the games that nobody won.
+    outcomes: Counter[tuple[int, int, int]] = field(default_factory=Counter)
+    """How many deals gave each number of (wins, losses, games with no winner)."""
     points: int = 0
     points_against: int = 0
+
+    @property
+    def deals(self) -> Deals:
+        return self._deals(with_no_winner=True)
+
+    @property
+    def decided(self) -> Deals:
+        """Without the games that nobody won."""
+        return self._deals(with_no_winner=False)
 
     def count(self, winners: NDArray[np.int64], scores: NDArray[np.int64]) -> None:
         """Add games in the order of play: each deal with the agent in seat 0, then seat 1, and so on."""
         games, players = scores.shape
         deal, seat = np.divmod(np.arange(games), players)
-        played = np.bincount(deal)
-        wins = np.bincount(deal[winners == seat], minlength=len(played)).tolist()
-        decided = np.bincount(deal[winners != NOBODY], minlength=len(played)).tolist()
-        self.deals.update(zip(played.tolist(), wins, strict=True))
-        self.decided.update(pair for pair in zip(decided, wins, strict=True) if pair[0])
+        won, unwon = winners == seat, winners == NOBODY
+        by_deal = (
+            np.bincount(deal[kind], minlength=deal[-1] + 1).tolist() for kind in (won, ~won & ~unwon, unwon)
+        )
+        self.outcomes.update(zip(*by_deal, strict=True))
         own = int(scores[np.arange(games), seat].sum())
         self.points += own
         self.points_against += int(scores.sum()) - own
 
     def add(self, other: "Tally") -> None:
-        self.deals += other.deals
-        self.decided += other.decided
+        self.outcomes += other.outcomes
         self.points += other.points
         self.points_against += other.points_against
+
+    def mirrored(self) -> "Tally":
+        """The same two-player games, from the other side."""
+        outcomes = {(losses, wins, unwon): times for (wins, losses, unwon), times in self.outcomes.items()}
+        return Tally(Counter(outcomes), self.points_against, self.points)
+
+    def _deals(self, with_no_winner: bool) -> Deals:
+        deals: Counter[tuple[int, int]] = Counter()
+        for (wins, losses, unwon), times in self.outcomes.items():
+            if games := wins + losses + (unwon if with_no_winner else 0):
+                deals[games, wins] += times
+        return deals
 
 
 def totals(deals: Deals) -> tuple[int, int]:
