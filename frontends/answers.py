@@ -1,0 +1,51 @@
+"""What the pipe and the server share: a view comes in as JSON text, and an answer goes out."""
+
+import codecs
+import copy
+from contextlib import suppress
+from typing import Any, cast
+
+from ..agents import BuiltInAgent, LearnedAgent
+from ..agents.learned import checked_temperature
+from ..engine import Game
+from ..engine.options import GAMES
+
+MAX_REQUEST_BYTES = 2_000_000
+TOO_LARGE = f"the request is larger than {MAX_REQUEST_BYTES:,} bytes"
+
+
+def answer(agent: BuiltInAgent, request: bytes, explain: bool = False) -> dict[str, Any]:
+    """The agent's move. With `explain`, a learned opponent adds its probabilities and chance of winning."""
+    view = cast(Any, request.removeprefix(codecs.BOM_UTF8))  # Agents read JSON text as well as a dict.
+    if explain and isinstance(agent, LearnedAgent):
+        return vars(agent.advise(view))
+    return {"move": agent.act(view)}
+
+
+def tuned(agent: BuiltInAgent, temperature: float | None = None, seed: int | None = None) -> BuiltInAgent:
+    """`agent` with these settings, for one caller. Others who hold `agent` notice nothing."""
+    own = copy.copy(agent)  # Shares the network and, until reseeded, the generator, which has a lock.
+    if seed is not None:
+        own.reseed(seed)
+    if isinstance(own, LearnedAgent) and temperature is not None:
+        own.temperature = checked_temperature(temperature)
+    elif temperature:
+        raise ValueError(f"temperature is for learned opponents; {agent.name} has none")
+    return own
+
+
+def games_of(agent: BuiltInAgent) -> list[str]:
+    """The games that `agent` plays."""
+    games = []
+    for game in GAMES:
+        with suppress(ValueError):
+            agent._check_game(game)
+            games.append(game)
+    return games
+
+
+def warm_up(agent: BuiltInAgent) -> None:
+    """Compile and load now what the first move would wait for."""
+    for name in games_of(agent):
+        game = Game(name, seed=0)
+        tuned(agent, seed=0).act(game.view(game.turn))

@@ -1,0 +1,44 @@
+"""The agents that an operator names on the command line, loaded and named for URLs."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from ..agents import NAMES, BuiltInAgent
+from ..arena.entrants import _named
+
+_CHOSEN_NAME = re.compile(r"(?P<name>\w[\w-]*)=(?P<agent>.+)", re.ASCII)
+_UNSAFE_IN_A_URL = re.compile(r"[^\w.@-]+", re.ASCII)
+
+
+def load_agent(argument: str, seed: int | None = None) -> BuiltInAgent:
+    """A name or an `.onnx` file, with any setting after `@`, as `eights eval` takes them."""
+    agent = _named(argument.strip())
+    if not isinstance(agent, BuiltInAgent):
+        raise ValueError(f"{argument} is your own code; here an agent is {', '.join(NAMES)} or an .onnx file")
+    agent.reseed(seed)
+    return agent
+
+
+def load_agents(arguments: Sequence[str] = (), seed: int | None = None) -> dict[str, BuiltInAgent]:
+    """Each `AGENT` or `NAME=AGENT` under its name, in order. With none, every named agent."""
+    agents: dict[str, BuiltInAgent] = {}
+    for argument in dict.fromkeys(arguments or NAMES):
+        chosen = _CHOSEN_NAME.fullmatch(argument.strip())
+        agent = load_agent(chosen["agent"] if chosen else argument, seed)
+        name = chosen["name"].lower() if chosen else _name_for(argument)
+        if name in agents:
+            raise ValueError(f"two agents would be called {name}; name one yourself, as in other={argument}")
+        agents[name] = agent
+    return agents
+
+
+def _name_for(argument: str) -> str:
+    """`runs/monday/opponent.onnx@easy` is `monday@easy`: every run's file is called `opponent`."""
+    path = PurePath(argument.strip().lower().replace(".onnx", ""))
+    stem, at, setting = path.name.partition("@")
+    if stem == "opponent":
+        stem = path.parent.name or stem
+    return (
+        (_UNSAFE_IN_A_URL.sub("-", stem).strip("-.") or "opponent") + at + _UNSAFE_IN_A_URL.sub("", setting)
+    )

@@ -1,0 +1,118 @@
+"""The web application, and a way to run it.
+
+Every refusal, on any route, is `{"error": "one line"}`: raise `HTTPException(status, "one line")`.
+"""
+
+import errno
+import os
+import socket
+from collections.abc import Callable, Mapping, Sequence
+from importlib.metadata import version
+from urllib.parse import urlsplit
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import JSONResponse
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ..agents import BuiltInAgent
+from ..engine.options import whole_number
+from .answers import MAX_REQUEST_BYTES, TOO_LARGE, warm_up
+from .api import api_routes
+from .table import add_table
+
+LOOPBACK = "127.0.0.1"
+
+
+def create_app(agents: Mapping[str, BuiltInAgent], *, allow_origins: Sequence[str] = ()) -> FastAPI:
+    """The API and the browser table for these agents. Pages at `allow_origins` may call it too."""
+    origins = [_origin(text) for text in allow_origins]
+    for agent in agents.values():
+        warm_up(agent)
+    app = FastAPI(
+        title="Eights",
+        summary="Send all that one seat knows, and get its move.",
+        version=version("eights"),
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers={HTTPException: _refuse, RequestValidationError: _refuse_field},
+    )
+    app.add_middleware(_with_size_limit)
+    if origins:
+        app.add_middleware(
+            CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"], allow_headers=["*"]
+        )
+    app.include_router(api_routes(agents))
+    add_table(app, agents)
+    return app
+
+
+def serve(
+    app: FastAPI, host: str = LOOPBACK, port: int = 8000, *, on_listening: Callable[[str], object] = print
+) -> None:
+    """Serve until Ctrl-C. `on_listening` gets the URL once clients can connect; port 0 takes a free one."""
+    with _listen(host, port) as listener:
+        address, port = listener.getsockname()[:2]
+        on_listening(f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}")
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    whole_number("port", port, 0, 65535)
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise OSError(f"port {port} is in use; choose another with --port") from None
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
+        raise OSError(f"cannot listen on {host}, port {port}: {cause}") from None
+    # Connections inherit this. Without it, each answer on a kept connection waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _origin(text: str) -> str:
+    """An origin as browsers send it, from an address as people paste it."""
+    if text in ("*", "null"):
+        return text
+    address = urlsplit(text.strip().lower())
+    if not (address.scheme and address.netloc):
+        raise ValueError(f"an origin looks like http://localhost:5173, or is *; not {text!r}")
+    usual_port = {"http": ":80", "https": ":443"}.get(address.scheme, "")
+    return f"{address.scheme}://{address.netloc.removesuffix(usual_port)}"
+
+
+def _with_size_limit(app: ASGIApp) -> ASGIApp:
+    """Refuse a long body by its declared length, or else as soon as too much of it has come."""
+
+    async def limited(scope: Scope, receive: Receive, send: Send) -> None:
+        received = 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal received
+            if int(Headers(scope=scope).get("content-length", 0)) <= MAX_REQUEST_BYTES:
+                message = await receive()
+                received += len(message.get("body", b""))
+                if received <= MAX_REQUEST_BYTES:
+                    return message
+            raise HTTPException(413, TOO_LARGE)
+
+        await app(scope, receive_within_limit if scope["type"] == "http" else receive, send)
+
+    return limited
+
+
+async def _refuse(_request: Request, refusal: HTTPException) -> JSONResponse:
+    return JSONResponse({"error": refusal.detail}, refusal.status_code, refusal.headers)
+
+
+async def _refuse_field(_request: Request, refusal: RequestValidationError) -> JSONResponse:
+    error = refusal.errors()[0]
+    place, *path = error["loc"]
+    return JSONResponse({"error": f"{'.'.join(map(str, path)) or place}: {error['msg']}"}, 422)
