@@ -1,0 +1,91 @@
+"""What there is to see at the table, worked out from the person's view and so from no hidden card."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ...engine import Game
+from ...engine.cards import POINTS
+from ...engine.names import parse_card
+from .words import SEAT_NAMES, is_card, prompt_text, result_text, result_title
+
+_PILE_SHOWN = 4
+
+
+@dataclass(frozen=True)
+class Seat:
+    name: str
+    held: int
+    score: int
+    call: str | None
+    """The call that this seat made last, if it has not moved since."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """A hand that has ended, with every card face up."""
+
+    title: str
+    text: str
+    winner: int | None
+    points: int
+    cards_left: list[dict[str, int]]
+    """By seat: each card, with what it counts in Crazy Eights."""
+    counts: list[int]
+    ends_game: bool
+
+
+@dataclass(frozen=True)
+class Scene:
+    seats: list[Seat]
+    hand: list[str]
+    pile: list[str]
+    """The last few cards laid, the top one last."""
+    laid: int
+    """How many cards have been laid in this hand."""
+    suit: str
+    stock: int
+    debt: int
+    direction: int
+    target: int | None
+    turn: int | None
+    legal: list[str]
+    prompt: str
+    result: Result | None
+
+
+def scene_of(view: dict[str, Any], result: Result | None) -> Scene:
+    laid = [event["move"] for event in view["history"] if is_card(event["move"])]
+    calls = {event["seat"]: event["move"].partition("call:")[2] or None for event in view["history"]}
+    return Scene(
+        seats=[
+            Seat(SEAT_NAMES[seat], held, view["scores"][seat], calls.get(seat))
+            for seat, held in enumerate(view["hand_sizes"])
+        ],
+        hand=view["hand"],
+        pile=[view["starter"], *laid][-min(_PILE_SHOWN, len(view["discards"]) + 1) :],
+        laid=len(laid),
+        suit=view["suit"],
+        stock=view["stock"],
+        debt=view["debt"],
+        direction=view["direction"],
+        target=view["target"],
+        turn=None if result else view["turn"],
+        legal=view["legal"],
+        prompt=prompt_text(view),
+        result=result,
+    )
+
+
+def result_of(game: Game, is_match: bool) -> Result:
+    hand = game.last_hand
+    assert hand is not None
+    what = "game" if game.name == "black_jack" else "match" if is_match and game.over else "hand"
+    return Result(
+        title=result_title(hand["winner"], what),
+        text=result_text(hand, game.name),
+        winner=hand["winner"],
+        points=hand["points"],
+        cards_left=[{card: int(POINTS[parse_card(card)]) for card in cards} for cards in hand["cards_left"]],
+        counts=hand["counts"],
+        ends_game=game.over,
+    )
