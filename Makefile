@@ -1,0 +1,55 @@
+# Each command does its own set-up, once, in .venv.
+#   make train [GAME=black_jack] [MINUTES=5]   train an opponent into a new folder under runs/, and evaluate it
+#   make test                                  lint, check types and run the tests
+#   make bench                                 run the benchmarks beside the peers
+
+PYTHON ?= python3
+GAME = crazy_eights
+MINUTES = 2
+
+BIN := .venv/bin
+PINS := pyproject.toml constraints.txt
+JS := frontends/js
+PACKAGES := $(patsubst %/__init__.py,-p eights.%,$(wildcard */__init__.py))
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+
+.PHONY: train test bench lint system-packages
+.NOTPARALLEL:
+
+train: .venv/installed-train
+	opponent=$$($(BIN)/eights train --game '$(GAME)' --minutes '$(MINUTES)') && \
+	  $(BIN)/eights eval "$$opponent" --vs greedy --game '$(GAME)'
+
+test: system-packages $(JS)/node_modules/.package-lock.json lint
+	$(BIN)/pytest -n 2
+
+bench: .venv/installed-bench
+	$(BIN)/python benchmarks/run_all.py
+
+# The checkout is the package `eights`, so mypy needs to find it under that name.
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	scratch=$$(mktemp -d) && trap 'rm -r "$$scratch"' EXIT && ln -s "$(CURDIR)" "$$scratch/eights" && \
+	  cd "$$scratch" && "$(CURDIR)/$(BIN)/mypy" --config-file eights/pyproject.toml \
+	  --cache-dir "$(CURDIR)/.mypy_cache" $(PACKAGES)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+	  { echo 'Eights needs Python 3.11 or later. Name one: make PYTHON=python3.12 $(MAKECMDGOALS)' >&2; exit 1; }
+	$(PYTHON) -m venv .venv
+
+# One stamp for each extra. Python compiles the few modules it imports far sooner than pip compiles them all.
+.venv/installed-train .venv/installed-dev .venv/installed-bench: .venv/installed-%: $(PINS) | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[$*]'
+	@touch $@
+
+$(JS)/node_modules/.package-lock.json: $(wildcard $(JS)/package*.json) | system-packages
+	cd $(JS) && npm $(if $(wildcard $(JS)/package-lock.json),ci,install) --no-audit --no-fund
+
+system-packages:
+	@missing=$$(for program in chromium npm; do command -v $$program >/dev/null || echo $$program; done); \
+	[ -z "$$missing" ] || { \
+	  command -v apt-get >/dev/null && $(SUDO) apt-get update -qq && \
+	  $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $$missing; \
+	} || { echo 'The tests need these programs on PATH, and apt did not install them:' $$missing >&2; exit 1; }
