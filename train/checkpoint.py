@@ -34,10 +34,13 @@ class Counters(BaseModel):
     curve: list[CurvePoint] = []
 
 
-class _Header(BaseModel):
+class _Versions(BaseModel):
     format: Literal["eights-checkpoint"] = "eights-checkpoint"
     version: int = CHECKPOINT_VERSION
     feature_version: int = FEATURE_VERSION
+
+
+class _Header(_Versions):
     settings: dict[str, Any]
     counters: Counters
 
@@ -54,7 +57,10 @@ class Checkpoint:
         for name, tensor in self._part("optimizer").items():
             index, key = name.split(".")
             state.setdefault(int(index), {})[key] = tensor
-        learner.network.load_state_dict(self._part("network"))
+        try:
+            learner.network.load_state_dict(self._part("network"))
+        except RuntimeError:
+            raise ValueError(f"{self.path} holds a network of another shape than its settings give") from None
         learner.optimizer.load_state_dict(learner.optimizer.state_dict() | {"state": state})
 
     def _part(self, part: str) -> dict[str, Tensor]:
@@ -91,9 +97,11 @@ def load_checkpoint(path: Path) -> Checkpoint:
     if metadata.get("sha256") != _digest(metadata["eights"], tensors):
         raise ValueError(f"{path} is damaged: its contents do not match its checksum")
 
+    versions = validated(_Versions, metadata["eights"], f"{path} is damaged")
+    for name, supported in _Versions():
+        if getattr(versions, name) != supported:
+            raise ValueError(f"{path} has {name} {getattr(versions, name)}; this release reads {supported}")
     header = validated(_Header, metadata["eights"], f"{path} is damaged")
-    if (header.version, header.feature_version) != (CHECKPOINT_VERSION, FEATURE_VERSION):
-        raise ValueError(f"{path} has version {header.version}, from a later release")
     settings = validated(Settings, header.settings, f"{path} is damaged")
     return Checkpoint(path, settings, header.counters, tensors)
 

@@ -1,13 +1,18 @@
 """A run's folder: made new, or reopened at its checkpoint. Neither ever overwrites an earlier run."""
 
+import contextlib
 import itertools
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import filelock
+import torch
+
 from ..agents import load
+from ..engine import Batch
 from .checkpoint import CHECKPOINT_NAME, Checkpoint, load_checkpoint
 from .files import write_atomically
 from .settings import CHANGEABLE, Settings, parse_settings
@@ -31,29 +36,36 @@ class RunFolder:
         write_atomically(self.path / "settings.toml", self.settings.as_toml().encode())
 
 
-def create_run(out: Path | None, given: Mapping[str, Any]) -> RunFolder:
+@contextlib.contextmanager
+def create_run(out: Path | None, given: Mapping[str, Any]) -> Iterator[RunFolder]:
     settings = parse_settings(given)
-    if settings.against is not None:
-        load(settings.against)._check_game(settings.game)
-    if out is None:
-        stem = f"runs/{settings.game}-{time.strftime('%Y%m%d-%H%M%S')}"
-        names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-        out = next(path for path in map(Path, names) if not path.exists())
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+    _check_can_run(settings)
+    out = out or _new_folder(settings.game)
+    # Hidden files are ours, left by a run that was killed before it saved anything, or the system's.
+    if out.exists() and (not out.is_dir() or any(out.glob("[!.]*"))):
         raise ValueError(
             f"{out} is not an empty folder; choose another --out, or continue its run with --resume"
         )
     out.mkdir(parents=True, exist_ok=True)
-    return RunFolder(out, settings)
+    with _locked(out):
+        yield RunFolder(out, settings)
 
 
-def reopen_run(out: Path | None, given: Mapping[str, Any]) -> RunFolder:
+@contextlib.contextmanager
+def reopen_run(out: Path | None, given: Mapping[str, Any]) -> Iterator[RunFolder]:
     if out is None:
         raise ValueError("--resume needs --out, the folder of the run to continue")
     if given.get("algo") == "sb3":
         raise ValueError("--resume continues runs of algo ppo, not of sb3")
     checkpoint = load_checkpoint(out / CHECKPOINT_NAME)
-    saved = checkpoint.settings
+    settings = _resumed_settings(checkpoint, given)
+    _check_can_run(settings)
+    with _locked(out):
+        yield RunFolder(out, settings, checkpoint)
+
+
+def _resumed_settings(checkpoint: Checkpoint, given: Mapping[str, Any]) -> Settings:
+    saved, counters = checkpoint.settings, checkpoint.counters
     if given.get("game", saved.game) != saved.game:
         raise ValueError(f"{checkpoint.path} is a run of {saved.game}, not of {given['game']}")
     settings = parse_settings(saved.as_data(), given)
@@ -63,4 +75,41 @@ def reopen_run(out: Path | None, given: Mapping[str, Any]) -> RunFolder:
         if value != getattr(saved, name) and name not in CHANGEABLE and not restated:
             before, now = (each.model_dump(mode="json")[name] for each in (saved, settings))
             raise ValueError(f"{checkpoint.path} was trained with {name} = {before}, not {now}")
-    return RunFolder(out, settings, checkpoint)
+
+    new_budget = (settings.minutes, settings.decisions) != (saved.minutes, saved.decisions)
+    if new_budget and settings.fraction_done(counters.decisions, counters.seconds) >= 1:
+        spent = f"{counters.decisions:,} decisions in {counters.seconds / 60:.2f} minutes"
+        raise ValueError(f"the budget is for the whole run, and {checkpoint.path} has already had {spent}")
+    return settings
+
+
+def _check_can_run(settings: Settings) -> None:
+    if settings.against is not None:
+        load(settings.against)._check_game(settings.game)
+    if settings.device == "cuda":
+        if not torch.cuda.is_available():
+            raise ValueError("device cuda needs an NVIDIA GPU and a CUDA build of torch, and found none")
+        if settings.algo == "ppo":
+            Batch(settings.game, size=1, device="cuda")  # Says what else is missing.
+
+
+def _new_folder(game: str) -> Path:
+    stem = f"runs/{game}-{time.strftime('%Y%m%d-%H%M%S')}"
+    Path("runs").mkdir(exist_ok=True)
+    for number in itertools.count(1):
+        folder = Path(stem if number == 1 else f"{stem}-{number}")
+        with contextlib.suppress(FileExistsError):
+            folder.mkdir()
+            break
+    return folder
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Keep a second trainer out. The system drops the lock when its holder dies, even by `kill -9`."""
+    try:
+        held = filelock.FileLock(folder / ".lock").acquire(blocking=False)
+    except filelock.Timeout:
+        raise ValueError(f"another process is training in {folder}") from None
+    with held:
+        yield

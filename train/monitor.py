@@ -7,7 +7,6 @@ from typing import Self
 
 import numpy as np
 import torch
-from torch.utils.tensorboard import SummaryWriter
 
 from ..agents import BuiltInAgent
 from ..agents.base import Actions
@@ -20,6 +19,7 @@ from .files import write_atomically
 from .network import Network, Opponent
 from .progress import TrainingProgress
 from .settings import Settings
+from .tensorboard_log import TensorBoardLog
 
 CURVE_POINTS = 20  # At most,
 MEASURING_SHARE = 0.07  # and fewer where they would take more than this share of the time.
@@ -45,37 +45,34 @@ class NetworkAgent(BuiltInAgent):
 
 
 class Monitor:
-    def __init__(self, folder: Path, settings: Settings, counters: Counters) -> None:
-        self._folder, self._settings, self._counters = folder, settings, counters
+    def __init__(self, folder: Path, settings: Settings, counters: Counters, network: Network) -> None:
+        self._folder, self._settings, self._counters, self._network = folder, settings, counters, network
+        self._log = TensorBoardLog(folder / "tensorboard", first_step=counters.decisions + 1)
         self._rival = settings.against or "greedy"
         self._progress = TrainingProgress(self._rival, counters.decisions)
         self._busy_until = 0.0
 
     def __enter__(self) -> Self:
-        # After a crash, the logs run past the checkpoint: `purge_step` hides that part.
-        self._writer = SummaryWriter(
-            str(self._folder / "tensorboard"), purge_step=self._counters.decisions + 1
-        )
+        if self._settings.eval_games:
+            self._measure(games=2)  # A first run compiles here, before its clock starts.
         self._progress.__enter__()
         return self
 
     def __exit__(self, *_error: object) -> None:
         self._progress.__exit__()
-        self._writer.close()
 
-    def report(self, network: Network, statistics: dict[str, float]) -> None:
+    def report(self, statistics: dict[str, float]) -> None:
         """Log one update, and measure the network if a point of the curve is due."""
         counters, curve = self._counters, self._counters.curve
-        for name, value in statistics.items():
-            self._writer.add_scalar(f"train/{name}", value, counters.decisions)
+        self._log.add(counters.decisions, {f"train/{name}": value for name, value in statistics.items()})
         fraction = min(self._settings.fraction_done(counters.decisions, counters.seconds), 1)
         measured = self._settings.fraction_done(curve[-1].decisions, curve[-1].seconds) if curve else 0
         is_due = fraction >= measured + 1 / CURVE_POINTS and time.monotonic() >= self._busy_until
         if self._settings.eval_games and (is_due or fraction == 1):
             started = time.monotonic()
-            curve.append(self._measure(network))
+            curve.append(self._measure(self._settings.eval_games))
             self._busy_until = started + (time.monotonic() - started) / MEASURING_SHARE
-            self._writer.add_scalar("eval/win_rate", curve[-1].win_rate, counters.decisions)
+            self._log.add(counters.decisions, {"eval/win_rate": curve[-1].win_rate})
         self._progress.update(fraction, counters.decisions, curve[-1].win_rate if curve else None)
 
     def draw_curve(self) -> None:
@@ -99,10 +96,8 @@ class Monitor:
         figure.savefig(picture, format="png", dpi=120)
         write_atomically(self._folder / "learning_curve.png", picture.getvalue())
 
-    def _measure(self, network: Network) -> CurvePoint:
+    def _measure(self, games: int) -> CurvePoint:
         table = self._settings.kinds()[0].for_game()
-        result = evaluate(
-            NetworkAgent(network), self._rival, self._settings.eval_games, seed=CURVE_SEED, **table
-        )
+        result = evaluate(NetworkAgent(self._network), self._rival, games, seed=CURVE_SEED, **table)
         so_far = self._counters.model_dump(include={"decisions", "seconds"})
         return CurvePoint(**so_far, games=result.games, win_rate=result.win_rate, ci95=result.ci95)

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -27,11 +28,12 @@ def train(out: str | os.PathLike[str] | None = None, *, resume: bool = False, **
 
     `out` is a new or empty folder, by default under `runs/`. `settings` are those of a settings file.
     """
-    with Team(str(settings.get("device", "cpu"))) as team:
+    with Team() as team, contextlib.ExitStack() as stack:
         if team.size > 1 and settings.get("algo") == "sb3":
             raise ValueError("algo sb3 runs in one process, not under torchrun")
-        open_run = reopen_run if resume else create_run
-        run = team.from_leader(lambda: open_run(None if out is None else Path(out), settings))
+        open_run, folder = reopen_run if resume else create_run, None if out is None else Path(out)
+        run = team.from_leader(lambda: stack.enter_context(open_run(folder, settings)))
+        _say(team, f"Training in {run.path}")
         if run.settings.algo == "sb3":
             return _train_sb3(run)
         _train_ppo(run, team)
@@ -48,11 +50,13 @@ def export_checkpoint(source: Path, out: Path) -> None:
 
 def _train_ppo(run: RunFolder, team: Team) -> None:
     settings = run.settings
+    if settings.device == "cuda":
+        team.take_gpu()
     learner = Learner(settings)
     counters = run.checkpoint.counters if run.checkpoint else Counters()
     if run.checkpoint:
         run.checkpoint.restore(learner)
-    learner.model = team.averaging_gradients(learner.network)
+    learner.model = team.averaging_gradients(learner.network, settings.device)
     rng = np.random.default_rng([settings.seed, team.rank, counters.decisions])
     self_play = SelfPlay(settings, seed=int(rng.integers(2**63)))
 
@@ -62,7 +66,9 @@ def _train_ppo(run: RunFolder, team: Team) -> None:
     save()
     team.from_leader(run.write_settings)
     with _noting_interrupts() as interrupted, contextlib.ExitStack() as stack:
-        monitor = stack.enter_context(Monitor(run.path, settings, counters)) if team.leads else None
+        monitor = None
+        if team.leads:
+            monitor = stack.enter_context(Monitor(run.path, settings, counters, learner.network))
         started, saved_at, stop = time.monotonic() - counters.seconds, counters.seconds, False
         while not stop and (fraction := settings.fraction_done(counters.decisions, counters.seconds)) < 1:
             rollout = self_play.collect(learner.network)
@@ -77,11 +83,12 @@ def _train_ppo(run: RunFolder, team: Team) -> None:
             counters.decisions += int(everyone[:, 0].sum())
             counters.seconds, stop = float(everyone[0, 1]), bool(everyone[:, 2].any())
             if monitor:
-                monitor.report(learner.network, statistics)
+                monitor.report(statistics)
             if counters.seconds - saved_at >= settings.checkpoint_seconds:
                 save()
                 saved_at = counters.seconds
         save()
+    _say(team, "Stopped and saved; --resume continues the run. Exporting." if stop else "Saved. Exporting.")
     if monitor:
         _export(learner, counters, run.opponent_path)
         monitor.draw_curve()
@@ -98,8 +105,16 @@ def _train_sb3(run: RunFolder) -> Path:
 
 
 def _export(learner: Learner, counters: Counters, out: Path) -> None:
-    training = {"settings": learner.settings.as_data(), "decisions": counters.decisions}
+    settings = learner.settings.as_data()
+    if "against" in settings:
+        settings["against"] = Path(settings["against"]).name  # The file travels; local paths should not.
+    training = {"settings": settings, "decisions": counters.decisions}
     export_masked(Opponent(learner.network), out, learner.settings.game, training)
+
+
+def _say(team: Team, news: str) -> None:
+    if team.leads:
+        print(news, file=sys.stderr, flush=True)
 
 
 @contextlib.contextmanager

@@ -27,7 +27,7 @@ def _as_list(value: Any) -> Any:
     items: list[Any] = []
     for item in value.lower().split(","):
         span = re.fullmatch(r"\s*(\d)\s*[-–]\s*(\d)\s*", item)
-        items += range(int(span[1]), int(span[2]) + 1) if span else [item.strip()]
+        items += range(int(min(span.groups())), int(max(span.groups())) + 1) if span else [item.strip()]
     return items
 
 

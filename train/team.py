@@ -12,19 +12,14 @@ T = TypeVar("T")
 
 
 class Team:
-    def __init__(self, device: str) -> None:
+    def __init__(self) -> None:
         self.size = int(os.environ.get("WORLD_SIZE", 1))
         self.rank = int(os.environ.get("RANK", 0)) if self.size > 1 else 0
         self.leads = self.rank == 0
-        self._device = device
 
     def __enter__(self) -> Self:
-        if self._device == "cuda":
-            if not torch.cuda.is_available():
-                raise ValueError("device cuda needs an NVIDIA GPU and a CUDA build of torch, and found none")
-            torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)))
         if self.size > 1:
-            dist.init_process_group("nccl" if self._device == "cuda" else "gloo")
+            dist.init_process_group("gloo")  # Which device a resumed run uses is not yet known.
         return self
 
     def __exit__(self, *_error: object) -> None:
@@ -48,15 +43,21 @@ class Team:
 
     def gather(self, *numbers: float) -> torch.Tensor:
         """One row of these numbers from each process."""
-        rows = torch.zeros(self.size, len(numbers), dtype=torch.float64, device=self._device)
+        rows = torch.zeros(self.size, len(numbers), dtype=torch.float64)
         rows[self.rank] = torch.tensor(numbers, dtype=torch.float64)
         if self.size > 1:
             dist.all_reduce(rows)
         return rows
 
-    def averaging_gradients(self, network: nn.Module) -> nn.Module:
-        return (
-            nn.parallel.DistributedDataParallel(network, broadcast_buffers=False)
-            if self.size > 1
-            else network
-        )
+    def take_gpu(self) -> None:
+        """Make "cuda" mean a different GPU in each of a machine's processes."""
+        index, count = int(os.environ.get("LOCAL_RANK", 0)), torch.cuda.device_count()
+        if index >= count:
+            raise ValueError(f"device cuda needs a GPU for each process, and this machine has {count}")
+        torch.cuda.set_device(index)
+
+    def averaging_gradients(self, network: nn.Module, device: str) -> nn.Module:
+        if self.size == 1:
+            return network
+        group = dist.new_group(backend="nccl") if device == "cuda" else None
+        return nn.parallel.DistributedDataParallel(network, broadcast_buffers=False, process_group=group)
