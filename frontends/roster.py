@@ -1,5 +1,6 @@
 """The agents that an operator names on the command line, loaded and named for URLs."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -24,13 +25,18 @@ def load_agents(arguments: Sequence[str] = (), seed: int | None = None) -> dict[
     """Each `AGENT` or `NAME=AGENT` under its name, in order. With none, every named agent."""
     agents: dict[str, BuiltInAgent] = {}
     for argument in dict.fromkeys(arguments or NAMES):
-        chosen = _CHOSEN_NAME.fullmatch(argument.strip())
+        chosen = None if _is_a_file(argument) else _CHOSEN_NAME.fullmatch(argument.strip())
         agent = load_agent(chosen["agent"] if chosen else argument, seed)
         name = chosen["name"].lower() if chosen else _name_for(argument)
         if name in agents:
             raise ValueError(f"two agents would be called {name}; name one yourself, as in other={argument}")
         agents[name] = agent
     return agents
+
+
+def _is_a_file(argument: str) -> bool:
+    """Sweeps leave folders like `lr=0.01`, which must not be read as a name."""
+    return os.path.isfile(argument) or os.path.isfile(argument.rpartition("@")[0])
 
 
 def _name_for(argument: str) -> str:

@@ -18,7 +18,7 @@ EXAMPLE_VIEW = {
 }
 
 
-class _InOneObject(GenerateJsonSchema):
+class _InReadingOrder(GenerateJsonSchema):
     """Keeps the keys in the model's order, with no titles that only repeat them."""
 
     def field_title_should_be_set(self, schema: object) -> bool:
@@ -30,9 +30,13 @@ class _InOneObject(GenerateJsonSchema):
 
 def view_schema() -> dict[str, Any]:
     """One object with no references, so that it reads the same alone and inside the OpenAPI document."""
-    schema = View.model_json_schema(schema_generator=_InOneObject)
+    schema = View.model_json_schema(schema_generator=_InReadingOrder)
     schema["properties"]["history"]["anyOf"][0]["items"] = schema.pop("$defs")["Event"]
-    heading = {"$schema": _InOneObject.schema_dialect, "title": "View", "description": schema["description"]}
+    heading = {
+        "$schema": _InReadingOrder.schema_dialect,
+        "title": "View",
+        "description": schema["description"],
+    }
     return heading | schema | {"examples": [EXAMPLE_VIEW]}
 
 

@@ -17,6 +17,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..agents import BuiltInAgent
@@ -39,7 +40,11 @@ def create_app(agents: Mapping[str, BuiltInAgent], *, allow_origins: Sequence[st
         version=version("eights"),
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
-        exception_handlers={HTTPException: _refuse, RequestValidationError: _refuse_field},
+        exception_handlers={
+            HTTPException: _refuse,
+            RequestValidationError: _refuse_field,
+            ClientDisconnect: _shrug,
+        },
     )
     app.add_middleware(_with_size_limit)
     if origins:
@@ -116,3 +121,8 @@ async def _refuse_field(_request: Request, refusal: RequestValidationError) -> J
     error = refusal.errors()[0]
     place, *path = error["loc"]
     return JSONResponse({"error": f"{'.'.join(map(str, path)) or place}: {error['msg']}"}, 422)
+
+
+async def _shrug(_request: Request, _hung_up: ClientDisconnect) -> JSONResponse:
+    """Nobody is left to read this, but the operator is spared a traceback."""
+    return JSONResponse({"error": "the request was cut short"}, 400)

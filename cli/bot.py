@@ -1,0 +1,41 @@
+"""`eights bot`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from .options import SeedOption
+
+AGENT_HELP = (
+    "random, greedy, tips, ismcts, champion or an .onnx file. "
+    "A setting follows @, as in champion@easy, FILE.onnx@0.5 (a temperature) or ismcts@5000 (simulations)."
+)
+
+
+def command(
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help=AGENT_HELP)],
+    temperature: Annotated[
+        float | None,
+        typer.Option(
+            "--temperature", metavar="T", help="For a learned opponent: 0 is its best move, more is looser."
+        ),
+    ] = None,
+    seed: SeedOption = None,
+    explain: Annotated[
+        bool,
+        typer.Option(
+            "--explain", help="Have a learned opponent add its probabilities and chance of winning."
+        ),
+    ] = False,
+) -> None:
+    """Answer views on stdin with moves on stdout, as JSON lines."""
+    from ..frontends.answers import tuned, warm_up
+    from ..frontends.pipe import answer_lines
+    from ..frontends.roster import load_agent
+
+    player = tuned(load_agent(agent, seed), temperature)
+    warm_up(player)
+    if sys.stdin.isatty():
+        print("Type or paste one view a line, as JSON. Ctrl-D ends.", file=sys.stderr)
+    answer_lines(player, sys.stdin.buffer, sys.stdout.buffer, explain)

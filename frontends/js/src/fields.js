@@ -1,0 +1,69 @@
+// Readers that check a piece of JSON, and name the field at fault.
+
+/** @template T @typedef {(value: unknown) => T} Reader */
+
+export class FieldError extends RangeError {
+  /** @param {string} field @param {string} problem */
+  constructor(field, problem) {
+    super(`${field}: ${problem}`);
+    this.field = field;
+    this.problem = problem;
+  }
+}
+
+/** @param {number} least @param {number} most @returns {Reader<number>} */
+export function wholeNumber(least, most) {
+  return (value) => {
+    if (typeof value === "number" && Number.isInteger(value) && least <= value && value <= most) return value;
+    throw new RangeError(`must be a whole number from ${least} to ${most}`);
+  };
+}
+
+/** @template {string | number} T @param {T[]} choices @returns {Reader<T>} */
+export function oneOf(...choices) {
+  return (value) => {
+    const choice = choices.find((candidate) => candidate === value);
+    if (choice !== undefined) return choice;
+    throw new RangeError(`must be ${choices.join(" or ")}`);
+  };
+}
+
+/** @template T @param {Reader<T>} read @returns {Reader<T | null>} */
+export function optional(read) {
+  return (value) => (value === undefined || value === null ? null : read(value));
+}
+
+/** @template T @param {Reader<T>} read @param {number} most @returns {Reader<T[]>} */
+export function listOf(read, most) {
+  return (value) => {
+    if (!Array.isArray(value) || value.length > most) throw new RangeError(`must be a list of at most ${most} items`);
+    return Array.from(value, (item, index) => readField(`[${index}]`, read, item));
+  };
+}
+
+/**
+ * Unknown keys are ignored.
+ * @template {Record<string, Reader<unknown>>} Fields
+ * @param {Fields} fields
+ * @returns {Reader<{ [Key in keyof Fields]: ReturnType<Fields[Key]> }>}
+ */
+export function objectOf(fields) {
+  return (/** @type {any} */ value) => {
+    if (typeof value !== "object" || value === null || Array.isArray(value)) throw new RangeError("must be an object");
+    const entries = Object.entries(fields).map(([key, read]) => [key, readField(key, read, value[key])]);
+    return Object.fromEntries(entries);
+  };
+}
+
+/** @template T @param {string} field @param {Reader<T>} read @param {unknown} value */
+function readField(field, read, value) {
+  try {
+    return read(value);
+  } catch (error) {
+    if (error instanceof FieldError) {
+      throw new FieldError(field + (error.field.startsWith("[") ? "" : ".") + error.field, error.problem);
+    }
+    if (error instanceof RangeError) throw new FieldError(field, value === undefined ? "is required" : error.message);
+    throw error;
+  }
+}

@@ -1,0 +1,161 @@
+"""Any agent as a `pyspiel.Bot` for OpenSpiel's own `crazy_eights`, under its rules and not ours."""
+
+import os
+from typing import Any
+
+from ..agents import Agent, LearnedAgent, load
+from ..engine.cards import SUITS
+from ..engine.options import MAX_PLAYERS
+
+try:
+    import pyspiel
+except ModuleNotFoundError:
+    raise ModuleNotFoundError("the OpenSpiel bot needs OpenSpiel: pip install open-spiel") from None
+
+__all__ = ["EightsBot", "view_of"]
+
+_CARDS = tuple(rank + suit for rank in "23456789TJQKA" for suit in SUITS)
+_MOVES = (*_CARDS, "draw", "pass", *(f"suit:{suit}" for suit in SUITS))
+"""Our names, by OpenSpiel's action id."""
+
+
+class EightsBot(pyspiel.Bot):
+    """Plays whichever seat is to move. `agent` is what `load` takes, or any object with `act(view)`."""
+
+    def __init__(
+        self,
+        agent: str | os.PathLike[str] | Agent = "champion",
+        seed: int | None = None,
+        *,
+        temperature: float = 0.0,
+    ) -> None:
+        super().__init__()
+        if isinstance(agent, str | os.PathLike):
+            agent = load(agent, seed, temperature=temperature)
+        elif seed is not None or temperature:
+            raise ValueError("seed and temperature are for an agent given by name; an object keeps its own")
+        self.agent = agent
+
+    def step(self, state: pyspiel.State) -> int:
+        view = view_of(state, state.current_player())
+        return _MOVES.index(view["legal"][0] if len(view["legal"]) == 1 else self.agent.act(view))
+
+    def provides_policy(self) -> bool:
+        return isinstance(self.agent, LearnedAgent)
+
+    def step_with_policy(self, state: pyspiel.State) -> tuple[list[tuple[int, float]], int]:
+        """The chance that the bot plays each legal action, and the one it plays."""
+        if not isinstance(self.agent, LearnedAgent):
+            raise ValueError("only a learned opponent has a policy")
+        advice = self.agent.advise(view_of(state, state.current_player()))
+        policy = [
+            (_MOVES.index(move), chance if self.agent.temperature else float(move == advice.move))
+            for move, chance in advice.probabilities.items()
+        ]
+        return policy, _MOVES.index(advice.move)
+
+    def get_policy(self, state: pyspiel.State) -> list[tuple[int, float]]:
+        return self.step_with_policy(state)[0]
+
+    def restart_at(self, state: pyspiel.State) -> None:
+        """There is nothing to forget: each view is read from the state."""
+
+
+def view_of(state: pyspiel.State, seat: int) -> dict[str, Any]:
+    """What `seat` knows, at any point after the deal. In a finished game, the winner's hand size is 0."""
+    game = state.get_game()
+    if game.get_type().short_name != "crazy_eights":
+        raise ValueError(f"the bot plays OpenSpiel's crazy_eights, not {game.get_type().short_name}")
+    if game.num_players() > MAX_PLAYERS["crazy_eights"]:
+        raise ValueError(
+            f"opponents play at tables of 2 to {MAX_PLAYERS['crazy_eights']}, not {game.num_players()}; "
+            'load the game as "crazy_eights(players=2)"'
+        )
+    if seat not in range(game.num_players()):
+        raise ValueError(f"there is no seat {seat}; chance and a finished game have no move to choose")
+
+    watcher = _Watcher(seat, game.get_parameters())
+    watcher.watch([(step.player, step.action) for step in state.full_history()])
+    to_move = state.current_player() == seat
+    return watcher.view([_MOVES[action] for action in state.legal_actions()] if to_move else [])
+
+
+class _Watcher:
+    """Follows a hand from one seat. OpenSpiel's history names every card dealt; only that seat's are kept."""
+
+    def __init__(self, seat: int, rules: dict[str, Any]) -> None:
+        self._seat, self._rules = seat, rules
+        self._hand: list[str] = []
+        self._hand_sizes = [0] * rules["players"]
+        self._stock = len(_CARDS)
+        self._pile: list[str] = []
+        self._starter = self._suit = ""
+        self._direction = 1
+        self._history: list[dict[str, Any]] = []
+
+    def watch(self, steps: list[tuple[int, int]]) -> None:
+        players = self._rules["players"]
+        dealt = players * (7 if players == 2 else 5)
+        for number, (player, action) in enumerate(steps[1:], 1):
+            if number <= dealt:
+                dealer = steps[0][1] - len(_CARDS)
+                self._see_taken((dealer + number) % players, _CARDS[action])
+            elif not self._starter:
+                self._see_turned(_CARDS[action])
+            elif player == pyspiel.PlayerId.CHANCE:
+                self._history[-1]["took"] += 1
+                self._see_taken(self._history[-1]["seat"], _CARDS[action])
+            else:
+                self._see_move(player, _MOVES[action])
+            if self._rules["reshuffle"] and not self._stock:
+                self._stock, self._pile = len(self._pile) - 1, self._pile[-1:]
+        if not self._starter:
+            raise ValueError("the cards have not all been dealt yet")
+
+    def view(self, legal: list[str]) -> dict[str, Any]:
+        return {
+            "game": "crazy_eights",
+            "seat": self._seat,
+            "hand": self._hand,
+            "hand_sizes": self._hand_sizes,
+            "top": self._pile[-1],
+            "suit": self._suit,
+            "legal": legal,
+            "discards": self._pile[:-1],
+            "stock": self._stock,
+            "scores": [0] * len(self._hand_sizes),
+            "target": None,
+            "debt": 0,  # OpenSpiel's special Twos show in `legal`; our Crazy Eights has no pick-ups.
+            "direction": self._direction,
+            "calls": "auto",
+            "starter": self._starter,
+            "history": self._history,
+        }
+
+    def _see_taken(self, seat: int, card: str) -> None:
+        self._stock -= 1
+        self._hand_sizes[seat] += 1
+        if seat == self._seat:
+            self._hand.append(card)
+
+    def _see_turned(self, card: str) -> None:
+        if not card.startswith("8"):  # An eight goes back into the stock.
+            self._stock -= 1
+            self._starter = card
+            self._see_on_top(card)
+
+    def _see_move(self, seat: int, move: str) -> None:
+        self._history.append({"seat": seat, "move": move} | ({"took": 0} if move == "draw" else {}))
+        if move.startswith("suit:"):
+            self._suit = move[-1]
+        elif move in _CARDS:
+            self._hand_sizes[seat] -= 1
+            if seat == self._seat:
+                self._hand.remove(move)
+            self._see_on_top(move)
+
+    def _see_on_top(self, card: str) -> None:
+        self._pile.append(card)
+        self._suit = card[-1]
+        if self._rules["use_special_cards"] and card.startswith("A"):
+            self._direction *= -1
