@@ -14,7 +14,7 @@ def key_path() -> Path:
 
 
 def kept_key(path: Path) -> bytes:
-    """The key at `path`, made if there is none. A file that holds no key is an error, and is left as it is."""
+    """The key at `path`, made if there is none. A file that holds no key is refused, and left alone."""
     if not path.exists():
         _make_key(path)
     key = path.read_bytes().strip()

@@ -23,7 +23,7 @@ Answer = dict[str, Any]
 _STATIC = Path(__file__).with_name("static")
 # Some systems' tables of media types call a script plain text, and no browser would run that.
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_FILE_HEADERS = {"Cache-Control": "no-cache", "Content-Security-Policy": "default-src 'self'"}
+_FILE_HEADERS = {"Cache-Control": "no-cache"}  # After an upgrade, old scripts must not meet new routes.
 
 
 class Saved(BaseModel):
@@ -92,6 +92,7 @@ class Dealer:
         return {
             "save": self._saves.seal(sitting),
             "rules": {name: record.get(name) for name in ("game", "players", "match", "calls")},
+            "has_begun": sitting.has_begun,
             "frames": [asdict(frame) for frame in frames],
         }
 

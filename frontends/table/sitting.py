@@ -1,6 +1,5 @@
 """A person's game against computer players, told as a series of frames."""
 
-import copy
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,6 +8,7 @@ import numpy as np
 from ...agents import BuiltInAgent, LearnedAgent, load
 from ...engine import MOVES, Game, IllegalMove
 from ...engine.names import parse_move
+from ..answers import tuned
 from .scene import Scene, result_of, scene_of
 from .words import PERSON, advice_text, event_text, is_card
 
@@ -46,6 +46,11 @@ class Sitting:
         self = cls(Game.from_record({**record, "moves": earlier}))
         self._make(last)
         return self
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether the person has played yet."""
+        return self.game.hands_played > 0 or any(event["seat"] == PERSON for event in self._view["history"])
 
     def so_far(self) -> Frame:
         """The table now, with all that has happened in this hand."""
@@ -89,11 +94,8 @@ class Sitting:
     def _reseeded(self, opponent: BuiltInAgent) -> BuiltInAgent:
         """A copy whose choices follow from the game so far, so that the same tap gets the same answer."""
         record = self.game.record()
-        player = copy.copy(opponent)
-        player.reseed(
-            int(np.random.SeedSequence([record["seed"], len(record["moves"])]).generate_state(1)[0])
-        )
-        return player
+        entropy = np.random.SeedSequence([record["seed"], len(record["moves"])])
+        return tuned(opponent, seed=int(entropy.generate_state(1)[0]))
 
     def _make(self, move: str) -> Frame:
         game, before = self.game, self._view

@@ -1,0 +1,87 @@
+"""`eights play`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+from urllib.parse import urlencode
+
+import typer
+
+from .options import GameOption, SeedOption, SingleHandOption, table_options
+
+if TYPE_CHECKING:
+    from ..agents import BuiltInAgent
+
+
+def command(
+    agents: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[AGENT]...",
+            help="Whom to play: a named agent or an .onnx file, with any setting after @, as in "
+            "champion@easy. The browser offers them all.  [default: champion]",
+        ),
+    ] = None,
+    terminal: Annotated[bool, typer.Option("--terminal", help="Play here, by typing cards.")] = False,
+    game: GameOption = None,
+    players: Annotated[
+        int | None, typer.Option("--players", metavar="N", help="Seats, yours included.  [default: 2]")
+    ] = None,
+    single_hand: SingleHandOption = False,
+    calls: Annotated[
+        str | None,
+        typer.Option("--calls", metavar="auto|manual", help="Black Jack's calls.  [default: manual]"),
+    ] = None,
+    seed: SeedOption = None,
+    port: Annotated[
+        int, typer.Option("--port", metavar="N", help="The browser keeps one saved game for each port.")
+    ] = 8000,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Print the table's address without opening it.")
+    ] = False,
+) -> None:
+    """Play against the computer, in a browser or in the terminal."""
+    from ..engine import Game
+    from ..frontends.answers import games_of
+    from ..frontends.roster import load_agents
+
+    given = load_agents(agents or ["champion"])
+    name, opponent = next(iter(given.items()))
+    games = games_of(opponent)
+    table = table_options(game or games[0], 2 if players is None else players, single_hand, calls)
+    if table["game"] == "black_jack":
+        table.setdefault("calls", "manual")
+    dealt = Game(**table, seed=seed)
+    if dealt.name not in games:
+        raise ValueError(f"{name} plays {games[0]}, not {dealt.name}")
+
+    if terminal:
+        if len(given) > 1:
+            raise ValueError("the terminal seats one AGENT, in every seat but yours")
+        from ..frontends.terminal import play
+
+        play(dealt, opponent)
+        return
+
+    # With nothing asked for, the page takes up its saved game and its last opponent.
+    asks_for_table = single_hand or len(games) == 1 or {game, players, calls, seed} != {None}
+    request = {**table, "seed": seed} if asks_for_table else {}
+    _open_table(load_agents() | given, request | {"opponent": name if agents else None}, port, no_browser)
+
+
+def _open_table(
+    agents: dict[str, "BuiltInAgent"], request: dict[str, Any], port: int, no_browser: bool
+) -> None:
+    import threading
+    import webbrowser
+
+    from ..frontends.server import create_app, serve
+
+    query = urlencode({key: str(value).lower() for key, value in request.items() if value is not None})
+
+    def on_listening(address: str) -> None:
+        page = f"{address}/?{query}" if query else f"{address}/"
+        print(f"The table is at {page} (Ctrl-C closes it)", flush=True)
+        if not no_browser:
+            # Some browsers do not return until they are closed, and they need the server meanwhile.
+            threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
+
+    serve(create_app(agents), port=port, on_listening=on_listening)

@@ -1,0 +1,30 @@
+// The buttons below the hand, for every move that is neither a card nor a draw.
+
+import { suitSymbol } from "./art.js";
+import { SUIT_WORDS } from "./cards.js";
+import { byId, make, setEnabled } from "./dom.js";
+
+export function showActions({ legal, result }, rules) {
+  const button = (move, ...content) => {
+    const element = make("button", "", ...content);
+    element.dataset.move = move;
+    setEnabled(element, legal.includes(move));
+    element.tabIndex = legal.includes(move) ? 0 : -1;
+    return element;
+  };
+
+  const buttons = [];
+  if (result) {
+    buttons.push(Object.assign(make("button", "", "See the result"), { id: "open-result" }));
+  } else if (legal.includes("suit:C")) {
+    for (const [suit, word] of Object.entries(SUIT_WORDS))
+      buttons.push(button(`suit:${suit}`, suitSymbol(suit), word));
+  } else if (legal.includes("pass")) {
+    buttons.push(button("pass", "Pass"));
+  } else if (rules.game === "black_jack") {
+    if (rules.calls === "manual")
+      buttons.push(button("call:last_card", "Last card"), button("call:cards", "Cards"));
+    buttons.push(button(legal.includes("call:none") ? "call:none" : "end", "End turn"));
+  }
+  byId("actions").replaceChildren(...buttons);
+}

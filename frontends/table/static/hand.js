@@ -1,0 +1,85 @@
+// The person's cards: a fan, or several rows when one would leave too little of each card to tap.
+
+import { cardFace } from "./art.js";
+import { cardName, inOrder, isCard } from "./cards.js";
+import { byId, isEnabled, make, setEnabled } from "./dom.js";
+
+// How much of a card shows beside the next one, and above the next row.
+const LEAST_WIDTH = 0.48;
+const MOST_WIDTH = 0.76;
+const ROW_HEIGHT = 0.52;
+const CARD_HEIGHT = 1.4;
+
+const hand = byId("hand");
+const slots = () => [...hand.children];
+
+export const faceInHand = (card) => hand.querySelector(`[data-move="${card}"] .card`);
+
+/** Returns the faces of the cards that were not in the hand before. */
+export function showHand(cards, legal) {
+  for (const slot of slots()) {
+    if (!cards.includes(slot.dataset.move)) slot.remove();
+  }
+  const newFaces = [];
+  inOrder(cards).forEach((card, index) => {
+    if (hand.children[index]?.dataset.move === card) return;
+    hand.insertBefore(slotFor(card), hand.children[index] ?? null);
+    newFaces.push(faceInHand(card));
+  });
+  // Naming a suit or making a call, the person wants to see the whole hand.
+  const isChoosingCard = legal.some((move) => isCard(move) || move === "draw" || move === "pass");
+  for (const slot of slots()) {
+    const isPlayable = legal.includes(slot.dataset.move);
+    setEnabled(slot, isPlayable);
+    slot.classList.toggle("playable", isPlayable);
+    slot.classList.toggle("dimmed", isChoosingCard && !isPlayable);
+    slot.tabIndex = isPlayable ? 0 : -1;
+  }
+  if (cards.length && !slots().some(isEnabled)) hand.firstChild.tabIndex = 0;
+  layOut();
+  return newFaces;
+}
+
+function slotFor(card) {
+  const slot = make("button", "slot", cardFace(card));
+  slot.dataset.move = card;
+  slot.setAttribute("aria-label", cardName(card));
+  return slot;
+}
+
+/** Each button covers only what shows of its card, so a tap never lands on a card beneath. */
+function layOut() {
+  const all = slots();
+  if (!all.length) return;
+  const room = hand.clientWidth / all[0].firstChild.offsetWidth; // All lengths here are in card widths.
+  const rows = Math.ceil(all.length / Math.max(1, Math.floor((room - 1) / LEAST_WIDTH) + 1));
+  const perRow = Math.ceil(all.length / rows);
+  const step = Math.min(MOST_WIDTH, (room - 1) / Math.max(1, perRow - 1));
+  hand.style.setProperty("--height", CARD_HEIGHT * (1 + ROW_HEIGHT * (rows - 1)));
+
+  all.forEach((slot, index) => {
+    const [row, column] = [Math.floor(index / perRow), index % perRow];
+    const inRow = Math.min(perRow, all.length - row * perRow);
+    const offCentre = column - (inRow - 1) / 2;
+    const bend = rows === 1 ? offCentre / Math.max(3, inRow / 2) : 0;
+    const place = {
+      x: (room - 1) / 2 + offCentre * step,
+      y: row * ROW_HEIGHT * CARD_HEIGHT + 0.12 * bend ** 2,
+      span: column === inRow - 1 ? 1 : step,
+      height: CARD_HEIGHT * (row === rows - 1 ? 1 : ROW_HEIGHT),
+      bend,
+    };
+    for (const [name, value] of Object.entries(place)) slot.style.setProperty(`--${name}`, value);
+  });
+}
+
+hand.addEventListener("keydown", (event) => {
+  const all = slots();
+  const here = all.indexOf(event.target);
+  const there = { ArrowLeft: here - 1, ArrowRight: here + 1, Home: 0, End: -1 }[event.key];
+  if (there === undefined || event.altKey) return;
+  event.preventDefault();
+  all.at(there % all.length).focus();
+});
+
+addEventListener("resize", layOut);

@@ -1,0 +1,31 @@
+// What has happened in this hand: as a list, as the latest line, and aloud.
+
+import { byId, make } from "./dom.js";
+
+const MOST_ANNOUNCEMENTS = 20;
+
+export function clearLog() {
+  byId("log").replaceChildren();
+  byId("latest").textContent = "";
+}
+
+export function addToLog(events) {
+  if (!events.length) return;
+  const log = byId("log");
+  log.append(...events.map(({ seat, text }) => make("li", `seat-${seat}`, text)));
+  byId("latest").textContent = events.at(-1).text;
+  scrollToEnd();
+}
+
+/** Has a screen reader say `text` once it has finished what came before. */
+export function announce(text) {
+  const announcer = byId("announcer");
+  announcer.append(make("p", "", text));
+  if (announcer.childElementCount > MOST_ANNOUNCEMENTS) announcer.firstChild.remove();
+}
+
+function scrollToEnd() {
+  byId("log").scrollTop = byId("log").scrollHeight;
+}
+
+byId("log-panel").addEventListener("toggle", scrollToEnd);

@@ -1,0 +1,36 @@
+// Two ways to tell the person something: a notice above the table, and a question that waits for an answer.
+
+import { byId, make } from "./dom.js";
+
+/** Stays until it is dismissed. */
+export const showWarning = (text) => showNotice("warning", text, "OK");
+
+/** Stays until the next attempt at anything. */
+export const showFailure = (text, retry) => showNotice("failure", text, retry ? "Try again" : "OK", retry);
+
+export function hideFailure() {
+  byId("notices").querySelector(".failure")?.remove();
+}
+
+function showNotice(kind, text, label, action) {
+  const button = make("button", "", label);
+  const notice = make("div", `notice ${kind}`, make("p", "", text), button);
+  button.onclick = () => {
+    notice.remove();
+    action?.();
+  };
+  byId("notices").append(notice);
+}
+
+/** Resolves to whether the person wants a new game. */
+export function offerNewGame({ title, text, refusal }) {
+  const dialog = byId("question");
+  byId("question-title").textContent = title;
+  byId("question-text").textContent = text;
+  byId("question-no").textContent = refusal;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => resolve(dialog.returnValue === "yes");
+  });
+}

@@ -1,0 +1,28 @@
+// How cards travel, and how long the table waits between moves.
+
+export const FLIGHT_MS = 320;
+const STAGGER_MS = 45;
+
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** Waits, and then throws if `signal` has been aborted meanwhile. */
+export async function pause(milliseconds, signal) {
+  await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  signal.throwIfAborted();
+}
+
+/** Cards that are already in their new places arrive there, one by one, from the box `origin`. */
+export function arrive(cards, origin) {
+  if (reducedMotion.matches) return;
+  cards.forEach((card, index) => {
+    const place = card.getBoundingClientRect();
+    const x = origin.x + origin.width / 2 - (place.x + place.width / 2);
+    const y = origin.y + origin.height / 2 - (place.y + place.height / 2);
+    card.animate([{ translate: `${x}px ${y}px`, scale: origin.width / card.offsetWidth, offset: 0 }], {
+      duration: FLIGHT_MS,
+      delay: index * STAGGER_MS,
+      easing: "cubic-bezier(0.2, 0.7, 0.3, 1)",
+      fill: "backwards",
+    });
+  });
+}

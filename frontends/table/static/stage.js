@@ -1,0 +1,74 @@
+// Puts the server's frames on the table, one after another, at a pace that a person can follow.
+
+import { showActions } from "./actions.js";
+import { cardName, isCard, SUIT_WORDS } from "./cards.js";
+import { byId, setEnabled } from "./dom.js";
+import { faceInHand, showHand } from "./hand.js";
+import { addToLog, announce, clearLog } from "./log.js";
+import { showMiddle, stockBox, topCard } from "./middle.js";
+import { arrive, FLIGHT_MS, pause } from "./motion.js";
+import { backsAt, PERSON, showSeats } from "./seats.js";
+
+const THINKING_MS = { slow: 1500, normal: 900, fast: 400 };
+
+/** Lays the table afresh, with the log of the hand so far. */
+export function setTable({ events, scene }, rules) {
+  clearLog();
+  addToLog(events);
+  showHand([], []);
+  const hand = show(scene, rules);
+  announce(`The top card is the ${cardName(scene.pile.at(-1))}, and ${SUIT_WORDS[scene.suit]} are in force.`);
+  if (events.length) return;
+  arrive(hand, stockBox());
+  arrive([topCard()], stockBox());
+  for (let seat = 1; seat < scene.seats.length; seat++) arrive(backsAt(seat), stockBox());
+}
+
+export async function perform(frames, rules, pace, signal) {
+  let before = null;
+  for (const frame of frames) {
+    const { seat, move } = frame.events[0] ?? { seat: PERSON };
+    const drawsAgain = move === "draw" && before?.move === "draw" && before.seat === seat;
+    if (seat !== PERSON) await pause(THINKING_MS[pace] * (drawsAgain ? 0.5 : 1), signal);
+    showMove(frame, rules);
+    before = { seat, move };
+  }
+  // The second half of a double tap must find the table still busy.
+  if (before?.seat === PERSON) await pause(FLIGHT_MS, signal);
+}
+
+/** Points out the control that makes the champion's move. */
+export function showHint({ move, text }) {
+  const control = byId("felt").querySelector(`[data-move="${move}"]`);
+  control.classList.add("hinted");
+  byId("prompt").textContent = text;
+  announce(text);
+}
+
+function showMove({ events, scene }, rules) {
+  const laid = events.find(({ move }) => isCard(move));
+  const origin =
+    laid &&
+    (laid.seat === PERSON ? faceInHand(laid.move) : backsAt(laid.seat).at(-1)).getBoundingClientRect();
+  const drawn = show(scene, rules);
+  if (laid) arrive([topCard()], origin);
+  arrive(drawn, stockBox());
+  for (const { seat, took, text } of events) {
+    if (took && seat !== PERSON) arrive(backsAt(seat).slice(-took), stockBox());
+    announce(text);
+  }
+  if (drawn.length) announce(`You receive: ${drawn.map((face) => face.parentNode.ariaLabel).join(", ")}.`);
+  addToLog(events);
+}
+
+/** Returns the faces of the cards that are new in the person's hand. */
+function show(scene, rules) {
+  document.querySelector(".hinted")?.classList.remove("hinted");
+  showSeats(scene);
+  showMiddle(scene, rules.game);
+  showActions(scene, rules);
+  setEnabled(byId("hint"), scene.legal.length > 0);
+  byId("prompt").textContent =
+    scene.result?.title ?? (scene.prompt || `${scene.seats[scene.turn].name} is playing…`);
+  return showHand(scene.hand, scene.legal);
+}

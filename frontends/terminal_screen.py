@@ -1,0 +1,117 @@
+"""The table as coloured text."""
+
+from collections.abc import Container, Iterable
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ..engine.cards import SUITS
+from .table.scene import Scene, Seat
+from .table.words import PERSON, counted, is_card, suit_word
+from .terminal_input import spelling
+
+_TITLES = {"crazy_eights": "Crazy Eights", "black_jack": "Black Jack"}
+_RULES = {
+    "crazy_eights": "Match the top card's suit or rank. An 8 goes on anything, and names a suit.",
+    "black_jack": "Match the top card's suit or rank, and go on with that rank. Ace: name a suit. "
+    "Two: pick up 2. Black Jack: pick up 7. Red Jack: no pick-up. Eight: miss a go. "
+    "Queen: cover her or draw. King: reverse. Joker: wild.",
+}
+_HOW_TO_TYPE = (
+    "Type a card (7h, 10s, qd), a suit (h, hearts) or a move. Enter alone draws or ends your turn. "
+    "Also: hint, help, quit."
+)
+_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+_SEAT_COLOURS = ("yellow", "red", "magenta", "cyan", "blue", "green")
+
+
+class Screen:
+    def __init__(self, game: str) -> None:
+        self._game = game
+        self._console = Console(highlight=False, markup=False, emoji=False)
+
+    @property
+    def is_watched(self) -> bool:
+        return self._console.is_interactive
+
+    def read(self, prompt: str) -> str:
+        return self._console.input(Text(prompt, "bold"))
+
+    def say(self, words: str, style: str = "") -> None:
+        self._console.print(words, style=style)
+
+    def show_help(self) -> None:
+        self.say(f"{_RULES[self._game]}\n{_HOW_TO_TYPE}", "dim")
+
+    def show_deal(self, scene: Scene, hand_number: int) -> None:
+        of_match = f" to {scene.target}, hand {hand_number}" if scene.target else ""
+        self._console.line()
+        self._console.rule(_TITLES[self._game] + of_match, style="green")
+        self._console.print("The starter is", self._card(scene.pile[-1]))
+
+    def show_event(self, event: dict[str, Any]) -> None:
+        name, _, deed = event["text"].partition(" ")
+        self._console.print(_name(name, event["seat"]), deed)
+
+    def show_table(self, scene: Scene) -> None:
+        table = Table.grid(padding=(0, 2))
+        for place, seat in enumerate(scene.seats):
+            if place != PERSON:
+                table.add_row(_name(seat.name, place), _notes(seat, scene))
+        table.add_row("Pile", self._card(scene.pile[-1]) + f"  {', '.join(self._pile_notes(scene))}")
+        table.add_row(_name("You", PERSON), _notes(scene.seats[PERSON], scene))
+        table.add_row("", self._cards(scene.hand, dimmed=set(scene.hand) - set(scene.legal)))
+        self._console.line()
+        self._console.print(table)
+        self.show_choices(scene)
+
+    def show_choices(self, scene: Scene) -> None:
+        choices = (
+            self._card(move) if is_card(move) else Text(spelling(move), "bold") for move in scene.legal
+        )
+        self._console.print(scene.prompt, Text.assemble("[", Text(" | ").join(choices), "]"))
+
+    def show_result(self, scene: Scene) -> None:
+        result = scene.result
+        assert result is not None
+        has_points = self._game == "crazy_eights"
+        table = Table("", "Cards left", *["Count"] * has_points, *["Score"] * bool(scene.target), box=None)
+        for place, seat in enumerate(scene.seats):
+            figures = [result.counts[place]] * has_points + [seat.score] * bool(scene.target)
+            table.add_row(_name(seat.name, place), self._cards(result.cards_left[place]), *map(str, figures))
+        self._console.line()
+        self._console.print(Text(f"{result.title}.", "bold green"), result.text)
+        self._console.print(table)
+
+    def _pile_notes(self, scene: Scene) -> Iterable[str]:
+        yield f"{suit_word(scene.suit)} in force"
+        yield f"{scene.stock} in the stock"
+        if scene.debt:
+            yield f"pick up {scene.debt}"
+        if self._game == "black_jack" and len(scene.seats) > 2:
+            yield f"{scene.seats[scene.direction].name} follows you"
+
+    def _cards(self, cards: Iterable[str], dimmed: Container[str] = ()) -> Text:
+        return Text(" ").join(self._card(card, card in dimmed) for card in cards)
+
+    def _card(self, card: str, is_dimmed: bool = False) -> Text:
+        rank, suit = card
+        symbol = suit if self._console.options.ascii_only else _SYMBOLS.get(suit)
+        label = "Joker" if rank == "X" else f"{rank.replace('T', '10')}{symbol}"
+        ink = "red3" if suit in "DH" else "grey0"
+        return Text.assemble((label, f"{ink} on grey62" if is_dimmed else f"bold {ink} on grey100"))
+
+
+def _name(name: str, seat: int) -> Text:
+    return Text(name, f"bold {_SEAT_COLOURS[seat]}")
+
+
+def _notes(seat: Seat, scene: Scene) -> str:
+    notes = [counted(seat.held, "card")]
+    if scene.target:
+        notes.append(counted(seat.score, "point"))
+    if seat.call:
+        notes.append(f'called "{spelling(seat.call).capitalize()}"')
+    return ", ".join(notes)
