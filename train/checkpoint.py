@@ -1,6 +1,7 @@
 """A run's state in one safetensors file: numbers and JSON, so that loading it never unpickles."""
 
 import hashlib
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -86,12 +87,12 @@ def save_checkpoint(path: Path, learner: Learner, counters: Counters) -> None:
 def load_checkpoint(path: Path) -> Checkpoint:
     if not path.is_file():
         raise ValueError(f"there is no checkpoint {path}")
+    content = path.read_bytes()  # `safe_open` opens the file twice, and a live run may replace it in between.
     try:
-        with safetensors.safe_open(path, "pt") as file:
-            metadata = file.metadata() or {}
-            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+        tensors = safetensors.torch.load(content)
     except safetensors.SafetensorError as error:
         raise ValueError(f"{path} is damaged, or is not a checkpoint: {error}") from None
+    metadata = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")]).get("__metadata__") or {}
     if "eights" not in metadata:
         raise ValueError(f"{path} is not a checkpoint of Eights")
     if metadata.get("sha256") != _digest(metadata["eights"], tensors):

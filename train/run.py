@@ -33,7 +33,6 @@ def train(out: str | os.PathLike[str] | None = None, *, resume: bool = False, **
             raise ValueError("algo sb3 runs in one process, not under torchrun")
         open_run, folder = reopen_run if resume else create_run, None if out is None else Path(out)
         run = team.from_leader(lambda: stack.enter_context(open_run(folder, settings)))
-        _say(team, f"Training in {run.path}")
         if run.settings.algo == "sb3":
             return _train_sb3(run)
         _train_ppo(run, team)
@@ -65,6 +64,7 @@ def _train_ppo(run: RunFolder, team: Team) -> None:
 
     save()
     team.from_leader(run.write_settings)
+    _say(team, f"Training in {run.path}")
     with _noting_interrupts() as interrupted, contextlib.ExitStack() as stack:
         monitor = None
         if team.leads:

@@ -1,0 +1,45 @@
+"""What the trainer's tests share: a run that takes a moment, and ways to watch one."""
+
+from eights.cli import main
+from eights.train.checkpoint import CHECKPOINT_NAME, load_checkpoint
+from eights.train.ppo import Learner
+
+TINY = {"game": "black_jack", "seed": 1, "tables": 32, "steps": 8, "eval_games": 0}
+ROLLOUT = TINY["tables"] * TINY["steps"]
+
+
+def flags(**settings):
+    return [f"--set={name}={value}" for name, value in settings.items()]
+
+
+def checkpoint_in(folder):
+    return load_checkpoint(folder / CHECKPOINT_NAME)
+
+
+def same_tensors(first, second):
+    return first.keys() == second.keys() and all(first[name].equal(second[name]) for name in first)
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def refusal(capsys, *arguments):
+    """The one line that a command, which must fail, has printed."""
+    capsys.readouterr()
+    assert main(list(map(str, arguments))) == 1
+    out, err = capsys.readouterr()
+    assert not out
+    (line,) = err.splitlines()
+    return line
+
+
+def before_updates(monkeypatch, action):
+    """Call `action(number, learner, fraction_done)` before each update, counting from 1."""
+    update, numbers = Learner.update, iter(range(1, 10**6))
+
+    def watched(learner, rollout, fraction_done, *rest):
+        action(next(numbers), learner, fraction_done)
+        return update(learner, rollout, fraction_done, *rest)
+
+    monkeypatch.setattr(Learner, "update", watched)
