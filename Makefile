@@ -20,8 +20,9 @@ train: .venv/installed-train
 	opponent=$$($(BIN)/eights train --game '$(GAME)' --minutes '$(MINUTES)') && \
 	  $(BIN)/eights eval "$$opponent" --vs greedy --game '$(GAME)'
 
+# A file's tests stay in one process, so that the training runs they share are made once.
 test: system-packages $(JS)/node_modules/.package-lock.json lint
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadfile
 
 bench: .venv/installed-bench
 	$(BIN)/python benchmarks/run_all.py

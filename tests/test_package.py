@@ -1,0 +1,47 @@
+"""What an install holds, and what it imports."""
+
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+PACKAGES = {path.parent.name for path in ROOT.glob("*/__init__.py")}
+
+
+def test_the_wheel_holds_every_module_model_and_static_file_and_nothing_else(tmp_path):
+    # In a copy, since building leaves files behind and a checkout's old ones would get into the wheel.
+    source = tmp_path / "source"
+    litter = shutil.ignore_patterns(
+        ".*", "__pycache__", "*.egg-info", "build", "dist", "node_modules", "runs"
+    )
+    shutil.copytree(ROOT, source, ignore=litter)
+    files = [path.relative_to(source) for path in source.rglob("*") if path.is_file()]
+    wanted = {
+        f"eights/{path.as_posix()}"
+        for path in files
+        if path.parts[0] in PACKAGES and not path.is_relative_to("frontends/js")
+    }
+    assert {"eights/models/black_jack.onnx", "eights/frontends/table/static/index.html"} <= wanted
+
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, source]
+    done = subprocess.run(build, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert {name for name in wheel.namelist() if ".dist-info/" not in name} == wanted
+
+
+def test_only_training_and_the_sb3_adapter_import_torch(tmp_path):
+    modules = [
+        ".".join(("eights", *path.relative_to(ROOT).with_suffix("").parts)).removesuffix(".__init__")
+        for package in sorted(PACKAGES - {"train"})
+        for path in sorted((ROOT / package).rglob("*.py"))
+        if "node_modules" not in path.parts
+    ]
+    plain = [name for name in modules if name not in ("eights.envs.sb3", "eights.cli.__main__")]
+    assert {"eights.engine", "eights.cli.train", "eights.frontends.api"} <= set(plain)
+    program = f"import sys, {', '.join(plain)}; print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert not {"torch", "onnx", "stable_baselines3", "eights.train"} & set(done.stdout.split())
