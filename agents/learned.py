@@ -124,7 +124,7 @@ def _shipped(game: str) -> OpponentFile:
 
 
 def _drop_draws_by_choice(tables: TableArray, rows: Rows) -> None:
-    """House rules may offer `draw` or `pass` beside an opening card. No network has met that: lay the card."""
+    """House rules may offer `draw` or `pass` beside an opening card. No network has met that: lay one."""
     legal = tables["legal"][rows]
     draws = 1 << DRAW | 1 << PASS
     by_choice = (tables["phase"][rows] == OPENING) & (legal & CARDS != 0) & (legal & draws != 0)

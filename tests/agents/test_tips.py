@@ -1,0 +1,98 @@
+import pytest
+
+from eights.agents import load
+from eights.arena import evaluate
+from eights.engine import Game
+
+
+def choices(game):
+    return {load("tips", seed=seed).act(game.view(game.turn)) for seed in range(8)}
+
+
+def position(game, hand, top, rival="KS TS 9S", **more):
+    return Game.from_position(game, hands=[hand.split(), rival.split()], top=top, **more)
+
+
+def after_a_draw_on_hearts(hand, rival="3C"):
+    """Seat 1 is stuck on hearts, and draws an 8 to name diamonds. Seat 2 lays 5D."""
+    hands = [hand.split(), rival.split(), ["5D", "KS", "TS"]]
+    game = Game.from_position(hands=hands, top="9H", turn=1, stock=["8D", "2S"])
+    for move in ("draw", "8D", "suit:D", "5D"):
+        game.play(move)
+    return game
+
+
+def test_saves_an_eight_until_stuck():
+    assert choices(position("crazy_eights", "8H 2H 5C", "9H")) == {"2H"}
+    assert choices(position("crazy_eights", "8H 2D 5C", "9H")) == {"8H"}
+
+
+def test_sheds_high_cards_first():
+    assert choices(position("crazy_eights", "AH 5H QH", "9H")) == {"QH"}
+
+
+def test_changes_to_its_long_suit_by_rank():
+    assert choices(position("crazy_eights", "KH 4C 2C 3C", "4H")) == {"4C"}
+
+
+def test_names_its_longest_suit():
+    game = position("crazy_eights", "8H 2D 3D 5C", "9H")
+    game.play("8H")
+    assert choices(game) == {"suit:D"}
+
+
+def test_spends_an_eight_on_the_suit_that_a_player_nearly_out_drew_on():
+    game = after_a_draw_on_hearts("8S KD QD JD")
+    assert choices(game) == {"8S"}
+    game.play("8S")
+    assert choices(game) == {"suit:H"}
+    assert "8S" not in choices(after_a_draw_on_hearts("8S KD QD JD", rival="3C 4C 6C"))
+
+
+def test_blocks_by_rank_before_spending_an_eight():
+    assert choices(after_a_draw_on_hearts("5H 5C 8S KD QD JD")) == {"5H"}
+
+
+def test_keeps_its_only_defence_until_a_player_is_nearly_out():
+    assert choices(position("black_jack", "2H 5H 6C", "9H")) == {"5H"}
+    assert choices(position("black_jack", "2H 5H 6C", "9H", rival="KS")) == {"2H"}
+
+
+def test_passes_a_pick_up_on_rather_than_clearing_it():
+    assert choices(position("black_jack", "JH JS 6C", "2D", debt=2)) == {"JS"}
+
+
+def test_lays_a_whole_set():
+    game = position("black_jack", "5H 5C 5S 7H 6D", "9H")
+    while game.turn == 0:
+        game.play(load("tips", seed=0).act(game.view(0)))
+    assert game.view(0)["hand"] == ["6D", "7H"]
+
+
+def test_lays_a_queen_only_when_it_can_cover_her():
+    assert choices(position("black_jack", "QH 9C 4D", "9H")) == {"9C"}
+    game = position("black_jack", "QH 5H 4D", "9H")
+    assert choices(game) == {"QH"}
+    game.play("QH")
+    assert choices(game) == {"5H"}
+
+
+def test_saves_a_joker():
+    assert choices(position("black_jack", "X1 5H 4D", "9H")) == {"5H"}
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"match": False},
+        {"match": True},
+        {"match": False, "players": 4},
+        {"game": "black_jack"},
+        {"game": "black_jack", "calls": "manual"},
+        {"game": "black_jack", "players": 6},
+    ],
+    ids=str,
+)
+def test_beats_greedy(table):
+    result = evaluate("tips", "greedy", 12_000, seed=404, **table)
+    assert result.ci95[0] > result.fair_share

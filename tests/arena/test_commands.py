@@ -1,0 +1,137 @@
+import json
+import sys
+from importlib.resources import files
+
+import pytest
+
+from eights.arena import evaluate
+from eights.cli import main
+from eights.engine import Game
+
+
+@pytest.fixture
+def eights(capsys, users_folder):
+    def run(line, *more):
+        return (main([*line.split(), *more]), *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def record(eights, users_folder):
+    assert eights("eval tips --vs random --games 3 --single-hand --seed 1 --record games")[0] == 0
+    return users_folder / "games" / "game-000002.json"
+
+
+def assert_refused(outcome, cause):
+    status, out, err = outcome
+    assert (status, out, len(err.splitlines())) == (1, "", 1)
+    assert cause in err
+
+
+def test_eval_prints_what_python_returns(eights):
+    expected = evaluate("greedy", "random", 501, game="black_jack", players=3, seed=4)
+    line = "eval greedy --vs random --games 501 --game black_jack --players 3 --seed 4"
+    assert json.loads(eights(line, "--json")[1]) == expected.to_dict()
+    assert f"won {expected.wins} of 501 games" in eights(line)[1]
+
+
+@pytest.mark.parametrize("name", ["my_bots:First", "my_bots:first", "./my_bots.py:First"])
+def test_eval_takes_a_users_agent_and_keeps_its_prints_out_of_the_json(eights, name):
+    status, out, err = eights(f"eval {name} --games 4 --single-hand --json")
+    assert (status, json.loads(out)["agent"]) == (0, name)
+    assert "thinking" in err
+
+
+def test_eval_reports_a_failure_and_the_result_so_far(eights):
+    status, out, err = eights("eval my_bots:Tires --single-hand --seed 5 --json")
+    result = json.loads(out)
+    assert status == 1
+    assert 0 < result["games"] < 10_000
+    assert "my_bots:Tires raised ZeroDivisionError" in err
+    assert "seed 5" in err
+    assert json.dumps(result["failure"]["view"]) in err
+
+
+def test_an_opponent_for_the_other_game_names_the_flag(eights):
+    path = str(files("eights.models") / "black_jack.onnx")
+    assert_refused(eights("eval", path), "pass --game black_jack")
+    assert eights("eval --games 10 --game black_jack", f"{path}@easy")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("eval nobody", "unknown agent"),
+        ("eval no_such_module:bot", "No module named 'no_such_module'"),
+        ("eval my_bots:missing", "has no attribute 'missing'"),
+        ("eval my_bots:number", "no act(view)"),
+        ("eval greedy --games 0", "games must be"),
+        ("eval greedy --calls manual", "calls is an option of black_jack"),
+        ("tournament greedy --out report", "2 to 64 agents"),
+        ("tournament greedy tips --out my_bots.py", "not a writable folder"),
+        ("replay missing.json", "missing.json"),
+    ],
+)
+def test_a_mistake_gets_one_line(eights, line, cause):
+    assert_refused(eights(line), cause)
+
+
+def test_tournament_prints_a_table_and_keeps_the_results_of_a_failure(eights, users_folder):
+    line = "tournament tips random my_bots:Tires --games 400 --single-hand --seed 1 --out report"
+    status, out, err = eights(line)
+    stored = json.loads((users_folder / "report" / "tournament.json").read_text())
+    assert status == 1
+    assert f"{stored['ratings'][0]['rating']:+.0f}" in out
+    assert "my_bots:Tires raised ZeroDivisionError" in err
+    assert "ZeroDivisionError" in (users_folder / "report" / "report.html").read_text()
+    assert max(result["games"] for result in stored["results"]) == 400
+    assert_refused(eights(line), "already holds")
+
+
+def test_records_are_never_overwritten(eights, record):
+    before = record.read_text()
+    assert_refused(eights("eval greedy --record games"), "already holds")
+    assert record.read_text() == before
+
+
+def test_replay_shows_every_move_and_the_winner(eights, record):
+    stored = json.loads(record.read_text())
+    status, out, _ = eights(f"replay {record}")
+    winner = Game.from_record(stored).winner
+    assert status == 0
+    assert [line.split()[-1] for line in out.splitlines() if line.startswith("Move ")] == stored["moves"]
+    assert f"Seat {winner} ({['random', 'tips'][winner]}) wins the game." in out
+    assert "as seat 0 sees" not in eights(f"replay {record} --seat 1")[1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_replay_reads_a_record_as_an_editor_saves_it(eights, record, encoding):
+    expected = eights(f"replay {record}")
+    record.write_text(json.dumps(json.loads(record.read_text()), indent=2), encoding, newline="\r\n")
+    assert eights(f"replay {record}") == expected
+
+
+def test_replay_waits_for_a_key_on_a_terminal(eights, record, monkeypatch):
+    keys = iter(["", "", "q"])
+    monkeypatch.setattr("builtins.input", lambda _: next(keys))
+    for stream in (sys.stdin, sys.stdout):
+        monkeypatch.setattr(stream, "isatty", lambda: True)
+    assert eights(f"replay {record}")[1].count("Move ") == 3
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda stored: json.dumps(stored)[:-30], "it is not JSON"),
+        (lambda stored: "[" * 100_000, "it is not JSON"),
+        (lambda stored: "[]", "must be a JSON object"),
+        (lambda stored: json.dumps({**stored, "version": 99}), "version"),
+        (lambda stored: json.dumps({**stored, "seed": "x"}), "seed"),
+        (lambda stored: json.dumps({**stored, "moves": [*stored["moves"][:3], "end"]}), "moves[3]"),
+        (lambda stored: json.dumps({**stored, "agents": ["one"]}), "agents"),
+    ],
+)
+def test_a_damaged_record_names_what_is_wrong(eights, record, damage, cause):
+    record.write_text(damage(json.loads(record.read_text())))
+    assert_refused(eights(f"replay {record}"), f"{record}: damaged record: {cause}")
