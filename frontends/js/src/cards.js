@@ -11,6 +11,7 @@ export const FIRST_SUIT_MOVE = 52;
 export const [DRAW, PASS, JOKER_1, JOKER_2, END, CALL_LAST_CARD, CALL_CARDS, CALL_NONE] = range(56, 64);
 export const PENALTY = 64; // An event in a history, never a move.
 
+const BITS = range(0, PENALTY + 1).map((member) => 1n << BigInt(member));
 const PACK = range(0, 52);
 const JOKERS = [JOKER_1, JOKER_2];
 export const EVERY_CARD = [...PACK, ...JOKERS];
@@ -42,12 +43,12 @@ export function rankOf(card) {
 
 /** @param {Iterable<number>} members */
 export function setOf(members) {
-  return [...members].reduce((set, member) => set | (1n << BigInt(member)), 0n);
+  return [...members].reduce((set, member) => set | BITS[member], 0n);
 }
 
 /** @param {bigint} set @param {number} member */
 export function has(set, member) {
-  return ((set >> BigInt(member)) & 1n) === 1n;
+  return (set & BITS[member]) !== 0n;
 }
 
 /** @param {bigint} set */
@@ -57,5 +58,5 @@ export function count(set) {
 
 /** @param {number} start @param {number} stop */
 export function range(start, stop) {
-  return Array.from({ length: stop - start }, (_, step) => start + step);
+  return new Array(stop - start).fill(start).map((first, step) => first + step);
 }

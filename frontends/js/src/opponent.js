@@ -10,6 +10,8 @@ import { parseView } from "./view.js";
 /** @import { OpponentFile } from "./opponent-file.js" */
 /** @import { CheckedView } from "./view.js" */
 
+const TIE = 1e-4; // Runtimes round differently, so logits this close are equal, and the first move is played.
+
 export class Opponent {
   #files;
   #temperature;
@@ -45,7 +47,7 @@ export class Opponent {
     }
 
     const spellings = new Map(view.legal.map(({ move, spelling }) => [move, spelling]));
-    const chances = softmax(moves.map((move) => logits[move] / (this.#temperature || 1)));
+    const chances = softmax(moves.map((move) => logits[move]), this.#temperature || 1);
     const chosen = moves[firstBest(moves.map((move, index) => logits[move] + noise[index]))];
     return {
       move: /** @type {string} */ (spellings.get(chosen)),
@@ -66,12 +68,13 @@ function withoutDrawsByChoice(view, replay) {
 
 /** @param {number[]} scores */
 function firstBest(scores) {
-  return scores.indexOf(Math.max(...scores));
+  const best = Math.max(...scores);
+  return scores.findIndex((score) => score >= best - TIE);
 }
 
-/** @param {number[]} scores */
-function softmax(scores) {
-  const weights = scores.map((score) => Math.exp(score - Math.max(...scores)));
+/** @param {number[]} scores @param {number} temperature */
+function softmax(scores, temperature) {
+  const weights = scores.map((score) => Math.exp((score - Math.max(...scores)) / temperature));
   const total = weights.reduce((sum, weight) => sum + weight);
   return weights.map((weight) => weight / total);
 }

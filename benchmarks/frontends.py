@@ -1,0 +1,104 @@
+"""How long the champion takes to answer a view, in Python, through the pipe and over HTTP."""
+
+import json
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection, HTTPException
+from typing import Any
+
+from measure import report
+
+from eights.agents import load
+from eights.engine import Game
+from eights.engine.options import GAMES
+
+View = dict[str, Any]
+VIEWS = 1000
+CLIENTS = 32
+
+
+def real_views() -> list[View]:
+    """Decisions from the champion's two-player games against itself, with every key, half from each game."""
+    champion, views = load("champion"), []
+    for name in GAMES:
+        found: list[View] = []
+        while len(found) < VIEWS // len(GAMES):
+            game = Game(name, seed=len(found))
+            while not game.over:
+                view = game.view(game.turn)
+                found += [view] if len(game.legal) > 1 else []
+                game.play(champion.act(view))
+        views += found[: VIEWS // len(GAMES)]
+    return views
+
+
+def median_milliseconds(ask: Callable[[View], str], views: Sequence[View]) -> float:
+    times = []
+    for view in views:
+        started = time.perf_counter()
+        move = ask(view)
+        times.append(time.perf_counter() - started)
+        assert move in view["legal"]
+    return 1000 * statistics.median(times)
+
+
+@contextmanager
+def running(*arguments: str) -> Iterator[Any]:
+    pipes: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-m", "eights.cli", *arguments], text=True, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def by_pipe(bot: Any, view: View) -> str:
+    print(json.dumps(view), file=bot.stdin, flush=True)
+    return json.loads(bot.stdout.readline())["move"]
+
+
+def by_http(connection: HTTPConnection, view: View) -> str:
+    connection.request("POST", "/v1/agents/champion/act", json.dumps(view).encode())
+    return json.load(connection.getresponse()).get("move")
+
+
+def errors_of_one_client(address: str, views: Sequence[View]) -> int:
+    errors = 0
+    with closing(HTTPConnection(address, timeout=10)) as connection:
+        for view in views:
+            try:
+                errors += by_http(connection, view) not in view["legal"]
+            except (OSError, HTTPException, ValueError):
+                errors += 1
+                connection.close()
+    return errors
+
+
+def main() -> None:
+    views = real_views()
+    report("Python, median", median_milliseconds(load("champion").act, views), "ms a move", under=1)
+    with running("bot", "champion") as bot:
+        report("Pipe, median", median_milliseconds(lambda view: by_pipe(bot, view), views), "ms a move")
+
+    with running("serve", "champion", "--port", "0") as server:
+        address = next(found for line in server.stderr for found in re.findall(r"at http://(\S+),", line))
+        with closing(HTTPConnection(address)) as connection:
+            median = median_milliseconds(lambda view: by_http(connection, view), views)
+        report("HTTP on loopback, one kept connection, median", median, "ms a move", under=10)
+
+        share, started = views[::10], time.perf_counter()
+        with ThreadPoolExecutor(CLIENTS) as clients:
+            errors = sum(clients.map(errors_of_one_client, [address] * CLIENTS, [share] * CLIENTS))
+        moves = CLIENTS * len(share)
+        report(f"HTTP, {CLIENTS} clients at once", moves / (time.perf_counter() - started), "moves/s")
+        report(f"HTTP, {CLIENTS} clients at once, {moves:,} requests", errors, "errors", under=1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,24 @@
+"""The champion as the computer player of a Python game that has an engine of its own."""
+
+from eights.agents import LEVELS, load
+
+view = {
+    "game": "crazy_eights",
+    "seat": 1,
+    "hand": ["10♥", "8♠", "K♦", "3♣"],
+    "hand_sizes": [2, 4],
+    "top": "10♦",
+    "suit": "♦",
+    "legal": ["10♥", "8♠", "K♦"],
+}
+
+champion = load("champion")
+print("The champion lays", champion.act(view))
+
+beginner = load("champion", seed=1, temperature=LEVELS["easy"])
+print("On easy, it lays", beginner.act(view))
+
+advice = champion.advise(view)
+print(f"Its chance of winning is {advice.win_chance:.0%}")
+for move, probability in advice.probabilities.items():
+    print(f"  {move:>3} {probability:.0%}")
