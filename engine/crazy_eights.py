@@ -3,7 +3,7 @@
 from .bits import has
 from .cards import DRAW, EIGHTS, FIRST_SUIT_MOVE, PASS, SUIT_MOVES, is_card, points_in
 from .dealer import deal, end_game, end_hand, lay, next_turn, opening_moves, take
-from .jit import rule
+from .jit import hot_rule, rule
 from .knowledge import see_stuck, see_suit
 from .table import NAMING, NOBODY, Table, seat_after
 
@@ -13,12 +13,12 @@ def deal_hand(table: Table) -> None:
     deal(table, 7 if table.players == 2 else 5)
 
 
-@rule
+@hot_rule
 def legal_moves(table: Table) -> int:
     return SUIT_MOVES if table.phase == NAMING else opening_moves(table)
 
 
-@rule
+@hot_rule
 def play(table: Table, move: int) -> None:
     seat = table.turn
     if is_card(move):

@@ -2,7 +2,7 @@
 
 from .bits import bit, count, has, lowest, substream
 from .cards import DRAW, PASS
-from .jit import rule
+from .jit import hot_rule, rule
 from .knowledge import openers, see_card, see_deal, see_restock, see_starter, see_take
 from .table import OPENING, OVER, Table, roll, seat_after
 
@@ -38,12 +38,12 @@ def begin_turn(table: Table, seat: int) -> None:
     table.skips = 0
 
 
-@rule
+@hot_rule
 def next_turn(table: Table) -> None:
     begin_turn(table, seat_after(table, table.turn, 1 + table.skips, table.direction))
 
 
-@rule
+@hot_rule
 def opening_moves(table: Table) -> int:
     """A player who can open with a card must."""
     playable = table.seats[table.turn].hand & openers(table)
@@ -55,14 +55,14 @@ def draw_or_pass(table: Table) -> int:
     return bit(DRAW) if table.stock_size else bit(PASS)
 
 
-@rule
+@hot_rule
 def lay(table: Table, card: int) -> None:
     table.seats[table.turn].hand ^= bit(card)
     see_card(table, table.turn, card)
     restock(table)
 
 
-@rule
+@hot_rule
 def take(table: Table, cards: int) -> int:
     """Give cards to the seat to move, and return how many the stock could supply."""
     taken = 0
@@ -74,11 +74,16 @@ def take(table: Table, cards: int) -> int:
     return taken
 
 
-@rule
+@hot_rule
 def restock(table: Table) -> None:
     if table.stock_size == 0 and table.discards:
-        fill_stock(table, table.discards)
-        see_restock(table, table.stock_size)
+        _turn_over_discards(table)
+
+
+@rule
+def _turn_over_discards(table: Table) -> None:
+    fill_stock(table, table.discards)
+    see_restock(table, table.stock_size)
 
 
 @rule
@@ -106,7 +111,7 @@ def end_game(table: Table, winner: int) -> None:
     table.phase = OVER
 
 
-@rule
+@hot_rule
 def _pull(table: Table) -> int:
     """Bring the stock's next card to its end, and return it."""
     last = table.stock_size - 1

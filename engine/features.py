@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from .bits import bit, count, has
 from .cards import CALLS, CARDS, DRAW, END, JOKER_1, JOKERS, OF_SUIT, PACK, RANK, SUIT_MOVES
-from .jit import rule
+from .jit import hot_rule, rule
+from .spread import raise_bits, write_bits
 from .structs import Real, dtype_of
 from .table import MAX_CARDS, MAX_SEATS, Seat, Table, seat_after
 
@@ -23,7 +24,7 @@ NO_DISCARDS, NO_HISTORY, NO_STOCK, NO_SCORES, NO_DEBT, NO_DIRECTION, NO_CALLS = 
 ByCard = Annotated[list[float], (np.float32, MAX_CARDS)]  # The pack by id, then the two Jokers.
 BySuit = Annotated[list[float], (np.float32, 4)]
 BySeat = Annotated[list[float], (np.float32, MAX_SEATS)]  # This seat, then the others in order of play.
-ByRivalAndSuit = Annotated[list[float], (np.float32, 4 * (MAX_SEATS - 1))]
+ByRivalAndSuit = Annotated[list[Any], (np.float32, 4 * (MAX_SEATS - 1))]
 
 
 class Observation:
@@ -71,10 +72,10 @@ def as_records(observations: NDArray[np.float32]) -> NDArray[Any]:
 def observe(table: Table, seat: int, out: Observation) -> None:
     me = table.seats[seat]
     pile = bit(table.top) | (0 if has(table.missing, NO_DISCARDS) else table.discards)
-    _write_cards(out.hand, me.hand)
-    _write_cards(out.pile, pile)
-    _write_one_hot(out.top_rank, 0, 14, RANK[table.top])
-    _write_one_hot(out.suit, 0, 4, table.suit)
+    write_bits(out.hand, _slots(me.hand))
+    write_bits(out.pile, _slots(pile))
+    write_bits(out.top_rank, bit(RANK[table.top]))
+    write_bits(out.suit, bit(table.suit))
     _observe_seats(table, seat, table.deck & ~me.hand & ~pile, out)
 
     remembers = not has(table.missing, NO_HISTORY)
@@ -91,81 +92,67 @@ def observe(table: Table, seat: int, out: Observation) -> None:
     out.may_name = legal & SUIT_MOVES != 0
     out.may_go_on = legal & CARDS != 0 and legal & (SUIT_MOVES | bit(END) | bit(DRAW)) != 0
     out.may_call = legal & CALLS != 0
-    for key in range(len(OPTIONAL_KEYS)):
-        out.missing[key] = has(table.missing, key)
+    write_bits(out.missing, table.missing)
 
 
-@rule
+@hot_rule
 def _observe_seats(table: Table, seat: int, unseen: int, out: Observation) -> None:
-    _clear(out.seated, MAX_SEATS)
-    _clear(out.hand_sizes, MAX_SEATS)
-    _clear(out.scores, MAX_SEATS)
-    _clear(out.suit_lengths, 4 * (MAX_SEATS - 1))
-    _clear(out.named_suits, 4 * (MAX_SEATS - 1))
-    _clear(out.left_suits, 4 * (MAX_SEATS - 1))
+    write_bits(out.seated, bit(table.players) - 1)
+    write_bits(out.next_holds, 0)
+    write_bits(out.previous_holds, 0)
+    write_bits(out.hand_sizes, 0)
+    write_bits(out.scores, 0)
+    write_bits(out.suit_lengths, 0)
+    named_suits = left_suits = 0
 
     direction = 1 if has(table.missing, NO_DIRECTION) else table.direction
     for place in range(table.players):
         player = table.seats[seat_after(table, seat, place, direction)]
-        out.seated[place] = 1.0
         out.hand_sizes[place] = player.held / 10
         if table.is_match and not has(table.missing, NO_SCORES):
             out.scores[place] = player.score / table.target
         if place:
-            _observe_rival(table, player, place, unseen, out)
-        if place == 1:
-            for slot in range(MAX_CARDS):
-                out.next_holds[slot] = out.previous_holds[slot]
+            _observe_hand(table, player, place, unseen, out)
+            named_suits |= _one_of_four(player.named_suit) << 4 * (place - 1)
+            left_suits |= _one_of_four(player.left_suit) << 4 * (place - 1)
+
+    remembers = not has(table.missing, NO_HISTORY)
+    write_bits(out.named_suits, named_suits if remembers else 0)
+    write_bits(out.left_suits, left_suits if remembers else 0)
 
 
-@rule
-def _observe_rival(table: Table, rival: Seat, place: int, unseen: int, out: Observation) -> None:
-    """Write one rival's features. Each leaves its chances in `previous_holds`, where the last one's stay.
+@hot_rule
+def _observe_hand(table: Table, rival: Seat, place: int, unseen: int, out: Observation) -> None:
+    """Write what a rival may hold.
 
     Were the groups dealt oldest first, each would take an even share of the cards that it allows and
     the older ones left. A card's chance therefore depends only on the oldest group that allows it.
     """
     remembers = not has(table.missing, NO_HISTORY)
-    first = 4 * (place - 1)
-    if remembers:
-        _write_one_hot(out.named_suits, first, 4, rival.named_suit)
-        _write_one_hot(out.left_suits, first, 4, rival.left_suit)
-
-    _clear(out.previous_holds, MAX_CARDS)
     older, escapes = rival.held + 0, 1.0
     for group in range((rival.groups if remembers else 1) - 1, -1, -1):
         size = rival.group_size[group] if remembers else rival.held
         allowed = unseen & ~rival.group_lacks[group] if remembers else unseen
         older -= size
         escapes *= 1 - size / max(count(allowed) - older, size, 1)
-        _paint_cards(out.previous_holds, allowed, np.float32(1 - escapes))
+        if place == 1:
+            raise_bits(out.next_holds, _slots(allowed), np.float32(1 - escapes))
+        if place == table.players - 1:
+            raise_bits(out.previous_holds, _slots(allowed), np.float32(1 - escapes))
 
         only_here = allowed & rival.group_lacks[group - 1] if remembers and group else allowed
         for suit in range(4):
             cards = count(only_here & OF_SUIT[suit] & ~table.wilds)
-            out.suit_lengths[first + suit] += np.float32(cards * (1 - escapes) / 10)
+            out.suit_lengths[4 * (place - 1) + suit] += np.float32(cards * (1 - escapes) / 10)
 
 
 @rule
-def _write_cards(out: list[float], cards: int) -> None:
-    _clear(out, MAX_CARDS)
-    _paint_cards(out, cards, np.float32(1))
+def _slots(cards: int) -> int:
+    """The same cards, with the Jokers straight after the pack."""
+    return cards & PACK | (cards & JOKERS) >> (JOKER_1 - 52)
 
 
 @rule
-def _paint_cards(out: list[float], cards: int, value: Any) -> None:
-    slots = cards & PACK | (cards & JOKERS) >> (JOKER_1 - 52)
-    for slot in range(MAX_CARDS):
-        out[slot] = value if has(slots, slot) else out[slot]
-
-
-@rule
-def _write_one_hot(out: list[float], first: int, size: int, hot: int) -> None:
-    for index in range(size):
-        out[first + index] = index == hot
-
-
-@rule
-def _clear(out: list[float], size: int) -> None:
-    for index in range(size):
-        out[index] = 0.0
+def _one_of_four(suit: int) -> int:
+    """A suit as a set, which is empty for `NO_SUIT`."""
+    return bit(suit + 1) >> 1

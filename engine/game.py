@@ -67,7 +67,7 @@ class Game:
         `stock` is drawn from its first card on. Cards named nowhere are shuffled into the stock or, if
         that is given, lie under the top card. `last_card` lists the seats whose call stands.
         """
-        position = {
+        position: dict[str, Any] = {
             "hands": hands,
             "top": top,
             "stock": stock,

@@ -4,6 +4,7 @@ A `rule` is a plain Python function that Numba can compile into any caller, on a
 A `kernel` is a compiled entry point that Python calls. Neither checks bounds.
 """
 
+import contextlib
 import functools
 import hashlib
 import inspect
@@ -26,6 +27,11 @@ def rule(function: F) -> F:
     return cast(F, register_jitable(_nrt=False, error_model="numpy")(function))
 
 
+def hot_rule(function: F) -> F:
+    """A `rule` on the path of most moves. It is inlined, which runs faster and compiles slower."""
+    return cast(F, register_jitable(_nrt=False, error_model="numpy", forceinline=True)(function))
+
+
 def kernel(function: F) -> F:
     """Compile `function` at its first call, and cache it on disk."""
     return _compile(function, parallel=False)
@@ -43,10 +49,8 @@ def _compile(function: F, parallel: bool) -> F:
     function.__qualname__ += "_" + _digest(*folders)
     compiled = numba.njit(parallel=parallel, nogil=True, error_model="numpy")(function)
     _kernels.add(compiled)
-    try:
+    with contextlib.suppress(RuntimeError):  # No folder is writable: compile in every process.
         compiled.enable_caching()
-    except RuntimeError:
-        pass  # No folder is writable: compile in every process.
     return cast(F, compiled)
 
 

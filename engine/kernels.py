@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .features import OBSERVATION_SIZE, as_records, observe
 from .jit import kernel
-from .rules import earned, play, play_forced, start
+from .rules import earned, play, play_forced, play_on, start
 from .table import TableArray
 
 Rows = NDArray[np.int64]
@@ -29,9 +29,10 @@ def start_games(tables: TableArray, rows: Rows, seeds: NDArray[np.uint64], skip_
 def play_actions(tables: TableArray, rows: Rows, actions: NDArray[np.int64], skip_forced: bool) -> None:
     """Play one action at each row. A finished game stays as it ended."""
     for index, row in enumerate(rows):
-        play(tables[row], actions[index])
         if skip_forced:
-            play_forced(tables[row])
+            play_on(tables[row], actions[index])
+        else:
+            play(tables[row], actions[index])
 
 
 @kernel

@@ -6,7 +6,7 @@ knowledge. None of them touches a hidden card.
 
 from .bits import bit, has
 from .cards import CALL_CARDS, CALL_LAST_CARD, JACKS, NO_SUIT, OF_RANK, OF_SUIT, RANK, SUIT, TWOS
-from .jit import rule
+from .jit import hot_rule, rule
 from .table import MAX_GROUPS, NOBODY, Seat, Table
 
 
@@ -34,7 +34,7 @@ def see_starter(table: Table, card: int) -> None:
     table.laid_by = NOBODY
 
 
-@rule
+@hot_rule
 def see_card(table: Table, seat: int, card: int) -> None:
     player = table.seats[seat]
     player.held -= 1
@@ -54,7 +54,7 @@ def see_suit(table: Table, seat: int, suit: int) -> None:
     table.suit = table.seats[seat].named_suit = suit
 
 
-@rule
+@hot_rule
 def see_stuck(table: Table, seat: int) -> None:
     """Nobody opens with a draw by choice, so this seat holds no card that could open."""
     player = table.seats[seat]
@@ -63,7 +63,7 @@ def see_stuck(table: Table, seat: int) -> None:
         player.named_suit = NO_SUIT
 
 
-@rule
+@hot_rule
 def see_take(table: Table, seat: int) -> None:
     player = table.seats[seat]
     player.held += 1
@@ -102,7 +102,7 @@ def forget(player: Seat) -> None:
     player.group_lacks[0] = 0
 
 
-@rule
+@hot_rule
 def _rule_out(player: Seat, cards: int) -> None:
     kept = 0
     for group in range(player.groups):
@@ -116,7 +116,7 @@ def _rule_out(player: Seat, cards: int) -> None:
     player.groups = kept
 
 
-@rule
+@hot_rule
 def _leave_group(player: Seat, card: int) -> None:
     # Whichever group the card really came from, charging the oldest that allows it keeps every claim true.
     for group in range(player.groups):

@@ -4,7 +4,7 @@ import numpy as np
 
 from . import black_jack, crazy_eights
 from .bits import count, lowest
-from .jit import rule
+from .jit import hot_rule, rule
 from .table import CRAZY_EIGHTS, NO_PENALTY, NOBODY, OVER, Table, roll
 
 
@@ -24,7 +24,7 @@ def start(table: Table, seed: np.uint64) -> None:
     table.legal = legal_moves(table)
 
 
-@rule
+@hot_rule
 def legal_moves(table: Table) -> int:
     if table.phase == OVER:
         return 0
@@ -33,7 +33,7 @@ def legal_moves(table: Table) -> int:
     return black_jack.legal_moves(table)
 
 
-@rule
+@hot_rule
 def play(table: Table, move: int) -> None:
     """Play a move from `table.legal`."""
     table.moves += 1
@@ -46,10 +46,19 @@ def play(table: Table, move: int) -> None:
 
 
 @rule
+def play_on(table: Table, move: int) -> None:
+    """Play `move`, and on until someone has a choice or the game is over."""
+    while True:
+        play(table, move)
+        if count(table.legal) != 1:
+            return
+        move = lowest(table.legal)
+
+
+@rule
 def play_forced(table: Table) -> None:
-    """Play on until someone has a choice, or the game is over."""
-    while count(table.legal) == 1:
-        play(table, lowest(table.legal))
+    if count(table.legal) == 1:
+        play_on(table, lowest(table.legal))
 
 
 @rule

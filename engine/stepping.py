@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from .bits import has, substream
 from .features import Observation, observe
 from .jit import rule
-from .rules import earned, play, play_forced, start
+from .rules import earned, play_forced, play_on, start
+from .spread import write_bits
 from .table import OVER, Table
 
 
@@ -22,8 +23,7 @@ def decide(table: Table, action: int, rewards: NDArray[np.float32]) -> bool:
     """Play one decision and pay for it. Return whether it ended the game."""
     for seat in range(table.players):
         rewards[seat] = earned(table, seat)
-    play(table, action)
-    play_forced(table)
+    play_on(table, action)
     for seat in range(table.players):
         rewards[seat] = earned(table, seat) - rewards[seat]
     return table.phase == OVER
@@ -36,6 +36,4 @@ def present(table: Table, observation: Observation, mask: NDArray[Any]) -> None:
         start(table, substream(table.seed, -1))
         play_forced(table)
     observe(table, table.turn, observation)
-    legal = table.legal
-    for action in range(len(mask)):
-        mask[action] = has(legal, action)
+    write_bits(mask, table.legal)

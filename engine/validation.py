@@ -1,5 +1,6 @@
 """Field types for the JSON that users send, and their errors as one line."""
 
+import codecs
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, PlainSerializer, PlainValidator, ValidationError
@@ -28,9 +29,10 @@ Suit = Annotated[
 def validated(model: type[Model], data: object, what: str) -> Model:
     """Read a dict or JSON text, or raise a `ValueError` that names the first wrong field."""
     try:
-        return (
-            model.model_validate_json(data) if isinstance(data, str | bytes) else model.model_validate(data)
-        )
+        if isinstance(data, str | bytes):
+            text = data.encode(errors="replace") if isinstance(data, str) else data
+            return model.model_validate_json(text.removeprefix(codecs.BOM_UTF8))
+        return model.model_validate(data)
     except ValidationError as errors:
         error = errors.errors(include_input=False)[0]
         field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
