@@ -35,7 +35,7 @@ def at_our_table(
 
 
 def in_open_spiel(agent: str, rivals: list[pyspiel.Bot], hands: int, seed: int) -> None:
-    """OpenSpiel's returns miscount number cards, so a win is going out. A hand that it cuts short is no win."""
+    """OpenSpiel's returns miscount number cards, so a win is going out, and a hand cut short is none."""
     game, bot, seeds = pyspiel.load_game("crazy_eights(players=2)"), EightsBot(agent), random.Random(seed)
     deals: Counter[tuple[int, int]] = Counter()
     cut_short = 0

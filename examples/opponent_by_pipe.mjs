@@ -15,8 +15,21 @@ async function moveFor(view) {
 
 // A turn with an eight is two moves: the card, and then the suit.
 const table = { game: "crazy_eights", seat: 1, suit: "♦" };
-const card = await moveFor({ ...table, hand: ["8♠", "3♣", "9♣"], hand_sizes: [2, 3], top: "10♦", legal: ["8♠"] });
+const card = await moveFor({
+  ...table,
+  hand: ["8♠", "3♣", "9♣"],
+  hand_sizes: [2, 3],
+  top: "10♦",
+  legal: ["8♠"],
+});
 const suits = ["suit:♣", "suit:♦", "suit:♥", "suit:♠"];
-const suit = await moveFor({ ...table, hand: ["3♣", "9♣"], hand_sizes: [2, 2], top: card, suit: "♠", legal: suits });
+const suit = await moveFor({
+  ...table,
+  hand: ["3♣", "9♣"],
+  hand_sizes: [2, 2],
+  top: card,
+  suit: "♠",
+  legal: suits,
+});
 console.log("The champion lays", card, "and plays", suit);
 bot.stdin.end();

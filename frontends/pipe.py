@@ -24,7 +24,8 @@ def _reply(agent: BuiltInAgent, line: bytes, explain: bool) -> dict[str, Any]:
     try:
         return answer(agent, line, explain)
     except ValueError as mistake:
-        return {"error": str(mistake)}
+        hint = "; send each view as one line of UTF-8" if "Invalid JSON" in str(mistake) else ""
+        return {"error": f"{mistake}{hint}"}
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import PurePath
 
@@ -41,10 +42,10 @@ def _is_a_file(argument: str) -> bool:
 
 def _name_for(argument: str) -> str:
     """`runs/monday/opponent.onnx@easy` is `monday@easy`: every run's file is called `opponent`."""
-    path = PurePath(argument.strip().lower().replace(".onnx", ""))
+    unaccented = unicodedata.normalize("NFKD", argument).encode("ascii", "ignore").decode()
+    path = PurePath(unaccented.strip().lower().replace(".onnx", ""))
     stem, at, setting = path.name.partition("@")
     if stem == "opponent":
-        stem = path.parent.name or stem
-    return (
-        (_UNSAFE_IN_A_URL.sub("-", stem).strip("-.") or "opponent") + at + _UNSAFE_IN_A_URL.sub("", setting)
-    )
+        stem = path.parent.name
+    stem = _UNSAFE_IN_A_URL.sub("-", stem).strip("-.") or "opponent"
+    return stem + at + _UNSAFE_IN_A_URL.sub("", setting)

@@ -1,8 +1,22 @@
 // What one seat knows, as the numbers that a network reads: to the last bit, those of engine/features.py.
 
 import {
-  CALLS, CARDS, count, DRAW, END, EVERY_CARD, GAMES, has, MAX_CARDS, MAX_SEATS, OF_RANK, OF_SUIT, range, rankOf,
-  setOf, SUIT_MOVES,
+  CALLS,
+  CARDS,
+  count,
+  DRAW,
+  END,
+  EVERY_CARD,
+  GAMES,
+  has,
+  MAX_CARDS,
+  MAX_SEATS,
+  OF_RANK,
+  OF_SUIT,
+  range,
+  rankOf,
+  setOf,
+  SUIT_MOVES,
 } from "./cards.js";
 
 /** @import { KnownSeat } from "./knowledge.js" */
@@ -11,7 +25,15 @@ import {
 
 export const FEATURE_VERSION = 1;
 
-const OPTIONAL_KEYS = /** @type {const} */ (["discards", "history", "stock", "scores", "debt", "direction", "calls"]);
+const OPTIONAL_KEYS = /** @type {const} */ ([
+  "discards",
+  "history",
+  "stock",
+  "scores",
+  "debt",
+  "direction",
+  "calls",
+]);
 const CLOSING_MOVES = SUIT_MOVES | setOf([END, DRAW]);
 
 /** @param {CheckedView} view @param {Replay} replay @param {bigint} legal */

@@ -36,7 +36,8 @@ export function optional(read) {
 /** @template T @param {Reader<T>} read @param {number} most @returns {Reader<T[]>} */
 export function listOf(read, most) {
   return (value) => {
-    if (!Array.isArray(value) || value.length > most) throw new RangeError(`must be a list of at most ${most} items`);
+    if (!Array.isArray(value) || value.length > most)
+      throw new RangeError(`must be a list of at most ${most} items`);
     return Array.from(value, (item, index) => readField(`[${index}]`, read, item));
   };
 }
@@ -49,7 +50,8 @@ export function listOf(read, most) {
  */
 export function objectOf(fields) {
   return (/** @type {any} */ value) => {
-    if (typeof value !== "object" || value === null || Array.isArray(value)) throw new RangeError("must be an object");
+    if (typeof value !== "object" || value === null || Array.isArray(value))
+      throw new RangeError("must be an object");
     const entries = Object.entries(fields).map(([key, read]) => [key, readField(key, read, value[key])]);
     return Object.fromEntries(entries);
   };
@@ -63,7 +65,8 @@ function readField(field, read, value) {
     if (error instanceof FieldError) {
       throw new FieldError(field + (error.field.startsWith("[") ? "" : ".") + error.field, error.problem);
     }
-    if (error instanceof RangeError) throw new FieldError(field, value === undefined ? "is required" : error.message);
+    if (error instanceof RangeError)
+      throw new FieldError(field, value === undefined ? "is required" : error.message);
     throw error;
   }
 }

@@ -30,8 +30,10 @@ export class KnownSeat {
     this.groups = held > 0 ? [{ size: held, lacks: 0n }] : [];
   }
 
-  /** Whichever group the card really came from, charging the oldest that allows it keeps every claim true.
-   * @param {number} card */
+  /**
+   * Whichever group the card really came from, charging the oldest that allows it keeps every claim true.
+   * @param {number} card
+   */
   lay(card) {
     const source = this.groups.find((group) => !has(group.lacks, card));
     if (!source) return this.forget(this.held - 1); // Only house rules get here.

@@ -29,7 +29,8 @@ export async function load(source = "champion", { temperature = 0, seed } = {}) 
   if (typeof source === "string" && source !== "champion" && !/[./:]/.test(source)) {
     throw new RangeError(`unknown agent '${source}'; use champion, or the address of an .onnx file`);
   }
-  const files = source === "champion" ? await (champions ??= openChampions()) : [await OpponentFile.open(source)];
+  const files =
+    source === "champion" ? await (champions ??= openChampions()) : [await OpponentFile.open(source)];
   return new Opponent(files, temperature, seededRandom(seed ?? Math.floor(Math.random() * 2 ** 53)));
 }
 

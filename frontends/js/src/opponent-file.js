@@ -23,7 +23,8 @@ export class OpponentFile {
     const isAddress = typeof source === "string" || source instanceof URL;
     const model = isAddress ? await read(source) : new Uint8Array(source);
     /** @param {string} cause */
-    const refusal = (cause) => new RangeError(`${isAddress ? source : "this"} is not an Eights opponent: ${cause}`);
+    const refusal = (cause) =>
+      new RangeError(`${isAddress ? source : "this"} is not an Eights opponent: ${cause}`);
 
     env.wasm.numThreads ??= 1; // The networks are small, and threads need special headers on a page.
     const session = await InferenceSession.create(model, { logSeverityLevel: 4 }).catch((error) => {
@@ -37,20 +38,25 @@ export class OpponentFile {
     }
     for (const [key, supported] of Object.entries(VERSIONS)) {
       const found = metadata.get(key);
-      if (found !== String(supported)) throw refusal(`its ${key} is ${found}; this release reads ${supported}`);
+      if (found !== String(supported))
+        throw refusal(`its ${key} is ${found}; this release reads ${supported}`);
     }
     return new OpponentFile(session, /** @type {GameName} */ (game));
   }
 
-  /** The logits by action id and, if the file has it, the chance of winning.
-   * @param {Float32Array} observation @param {bigint} legal */
+  /**
+   * The logits by action id and, if the file has it, the chance of winning.
+   * @param {Float32Array} observation @param {bigint} legal
+   */
   async run(observation, legal) {
     const mask = range(0, GAMES[this.game].actions).map((move) => has(legal, move));
     const outputs = await this.#session.run({
       observation: new Tensor("float32", observation, [1, observation.length]),
       action_mask: new Tensor("bool", mask, [1, mask.length]),
     });
-    const [logits, value] = this.#session.outputNames.map((name) => /** @type {Float32Array} */ (outputs[name].data));
+    const [logits, value] = this.#session.outputNames.map(
+      (name) => /** @type {Float32Array} */ (outputs[name].data),
+    );
     return { logits, winChance: value?.[0] ?? null };
   }
 }

@@ -47,18 +47,25 @@ export class Opponent {
     }
 
     const spellings = new Map(view.legal.map(({ move, spelling }) => [move, spelling]));
-    const chances = softmax(moves.map((move) => logits[move]), this.#temperature || 1);
+    const chances = softmax(
+      moves.map((move) => logits[move]),
+      this.#temperature || 1,
+    );
     const chosen = moves[firstBest(moves.map((move, index) => logits[move] + noise[index]))];
     return {
       move: /** @type {string} */ (spellings.get(chosen)),
-      probabilities: Object.fromEntries([...spellings].map(([move, name]) => [name, chances[moves.indexOf(move)] ?? 0])),
+      probabilities: Object.fromEntries(
+        [...spellings].map(([move, name]) => [name, chances[moves.indexOf(move)] ?? 0]),
+      ),
       win_chance: winChance,
     };
   }
 }
 
-/** House rules may offer `draw` or `pass` beside an opening card. No network has met that: lay the card.
- * @param {CheckedView} view @param {Replay} replay */
+/**
+ * House rules may offer `draw` or `pass` beside an opening card. No network has met that: lay the card.
+ * @param {CheckedView} view @param {Replay} replay
+ */
 function withoutDrawsByChoice(view, replay) {
   const legal = setOf(view.legal.map(({ move }) => move));
   const onOwnQueen = replay.laidBy === view.seat && rankOf(view.top) === QUEEN;

@@ -1,8 +1,28 @@
 // Watching a hand again from its deal, as in engine/rebuild.py. Any history is safe, however impossible.
 
 import {
-  CALL_CARDS, CALL_LAST_CARD, CARDS, count, DRAW, FIRST_SUIT_MOVE, GAMES, has, JACKS, MAX_CARDS, NO_SUIT,
-  OF_RANK, OF_SUIT, PASS, PENALTY, QUEEN, rankOf, RED_JACKS, setOf, SUIT_MOVES, suitOf, TWOS,
+  CALL_CARDS,
+  CALL_LAST_CARD,
+  CARDS,
+  count,
+  DRAW,
+  FIRST_SUIT_MOVE,
+  GAMES,
+  has,
+  JACKS,
+  MAX_CARDS,
+  NO_SUIT,
+  OF_RANK,
+  OF_SUIT,
+  PASS,
+  PENALTY,
+  QUEEN,
+  rankOf,
+  RED_JACKS,
+  setOf,
+  SUIT_MOVES,
+  suitOf,
+  TWOS,
 } from "./cards.js";
 import { KnownSeat } from "./knowledge.js";
 
@@ -29,7 +49,10 @@ export class Replay {
   constructor({ game, hand_sizes: sizes, starter, history }) {
     const events = history ?? [];
     this.seats = sizes.map((size, seat) => {
-      const dealt = events.reduce((held, event) => held - (event.seat === seat ? cardsGained(event) : 0), size);
+      const dealt = events.reduce(
+        (held, event) => held - (event.seat === seat ? cardsGained(event) : 0),
+        size,
+      );
       return new KnownSeat(Math.min(dealt, MAX_CARDS));
     });
     this.#isBlackJack = game === "black_jack";
@@ -37,7 +60,10 @@ export class Replay {
     this.#top = starter ?? 0;
     this.#topIsKnown = starter !== null;
     this.#suit = Math.max(suitOf(this.#top), 0);
-    this.#stock = Math.max(this.seats.reduce((left, { held }) => left - held, count(GAMES[game].deck) - 1), 0);
+    this.#stock = Math.max(
+      this.seats.reduce((left, { held }) => left - held, count(GAMES[game].deck) - 1),
+      0,
+    );
 
     for (const event of events) this.#see(event);
     for (const [seat, player] of this.seats.entries()) {
@@ -85,9 +111,14 @@ export class Replay {
     this.#restock();
   }
 
-  /** Nobody opens with a draw by choice, so this seat holds no card that could open. @param {KnownSeat} player */
+  /**
+   * Nobody opens with a draw by choice, so this seat holds no card that could open.
+   * @param {KnownSeat} player
+   */
   #seeStuck(player) {
-    player.ruleOut(this.#inDebt ? TWOS | JACKS : OF_SUIT[this.#suit] | OF_RANK[rankOf(this.#top)] | this.#wilds);
+    player.ruleOut(
+      this.#inDebt ? TWOS | JACKS : OF_SUIT[this.#suit] | OF_RANK[rankOf(this.#top)] | this.#wilds,
+    );
     if (player.namedSuit === this.#suit && !this.#inDebt) player.namedSuit = NO_SUIT;
   }
 

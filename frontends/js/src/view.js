@@ -11,7 +11,8 @@ const seatNumber = wholeNumber(0, MAX_SEATS - 1);
 const cardCount = wholeNumber(0, MAX_CARDS);
 const readEvent = objectOf({
   seat: seatNumber,
-  move: (text) => (typeof text === "string" && text.trim().toLowerCase() === "penalty" ? PENALTY : parseMove(text)),
+  move: (text) =>
+    typeof text === "string" && text.trim().toLowerCase() === "penalty" ? PENALTY : parseMove(text),
   took: optional(cardCount),
 });
 const readView = objectOf({
@@ -77,7 +78,10 @@ function checkCards({ game, seat, hand, hand_sizes: sizes, top, discards }) {
     }
   }
   if (sizes[seat] !== hand.length) {
-    throw new FieldError("hand_sizes", `gives seat ${seat} ${sizes[seat]} cards, but hand has ${hand.length}`);
+    throw new FieldError(
+      "hand_sizes",
+      `gives seat ${seat} ${sizes[seat]} cards, but hand has ${hand.length}`,
+    );
   }
   if (sizes.reduce((total, size) => total + size) >= count(deck)) {
     throw new FieldError("hand_sizes", `the hands cannot hold more than ${count(deck) - 1} cards in all`);
@@ -88,6 +92,7 @@ function checkCards({ game, seat, hand, hand_sizes: sizes, top, discards }) {
 function checkLegal({ game, hand, legal }) {
   for (const { move } of legal) {
     if (move >= GAMES[game].actions) throw new FieldError("legal", `${MOVES[move]} is not a move of ${game}`);
-    if (has(CARDS, move) && !hand.includes(move)) throw new FieldError("legal", `${MOVES[move]} is not in hand`);
+    if (has(CARDS, move) && !hand.includes(move))
+      throw new FieldError("legal", `${MOVES[move]} is not in hand`);
   }
 }

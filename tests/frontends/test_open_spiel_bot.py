@@ -1,0 +1,109 @@
+import random
+
+import numpy as np
+import pyspiel
+import pytest
+
+from eights.engine import Game, observe
+from eights.frontends.open_spiel import EightsBot, view_of
+
+
+def deal_on(state, chooser):
+    while state.is_chance_node():
+        state.apply_action(chooser.choice(state.legal_actions()))
+    return state
+
+
+def dealt(rules="players=2", seed=0):
+    return deal_on(pyspiel.load_game(f"crazy_eights({rules})").new_initial_state(), random.Random(seed))
+
+
+def as_open_spiel_observes(state, seat):
+    """The hand, top card, suit and other hands' sizes in OpenSpiel's own observation."""
+    hot = np.flatnonzero(state.observation_tensor(seat)).tolist()
+    cards = ["23456789TJQKA"[card // 4] + "CDHS"[card % 4] for card in range(52)]
+    hand = {cards[slot // 2] for slot in hot[:52] if slot % 2}
+    sizes = [(slot - 160) % 53 for slot in hot[54 : 53 + state.num_players()]]
+    return hand, cards[hot[52] - 104], "CDHS"[hot[53] - 156], sizes
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "players=2",
+        "players=3,reshuffle=true,max_draw_cards=2",
+        "players=4,reshuffle=true,use_special_cards=true",
+    ],
+)
+def test_the_view_is_true_and_the_move_legal_under_each_of_its_rules(rules):
+    bot, chooser = EightsBot(), random.Random(rules)
+    for seed in range(3):
+        state = dealt(rules, seed)
+        while not state.is_terminal():
+            seat = state.current_player()
+            view = view_of(state, seat)
+            others = view["hand_sizes"][seat + 1 :] + view["hand_sizes"][:seat]
+            assert (set(view["hand"]), view["top"], view["suit"], others) == as_open_spiel_observes(
+                state, seat
+            )
+            assert f"cards left in deck: {view['stock']}\n" in str(state)
+            assert len(view["discards"]) == 51 - view["stock"] - sum(view["hand_sizes"])
+            assert (view["direction"] == -1) == ("is clockwise" in state.observation_string(seat))
+
+            action = bot.step(state)
+            assert action in state.legal_actions()
+            assert action < 52 or min(state.legal_actions()) >= 52, "it drew beside a playable card"
+            state.apply_action(chooser.choice(state.legal_actions()) if seat else action)
+            deal_on(state, chooser)
+
+
+def test_it_sees_what_our_engine_would_and_nothing_hidden():
+    def dealt_against(hidden):
+        state = pyspiel.load_game("crazy_eights(players=2)").new_initial_state()
+        state.apply_action(state.string_to_action("Decide Player 1 to be the dealer"))
+        cards = [card for pair in zip(ours, hidden, strict=True) for card in pair]
+        for card in (*cards, "8C", "5H"):
+            state.apply_action(state.string_to_action(f"Deal {card[::-1]}"))
+        return view_of(state, 0)
+
+    ours, theirs = ["2H", "5C", "8S", "KD", "QD", "JD", "TD"], [rank + "C" for rank in "234679T"]
+    view = dealt_against(theirs)
+    assert view == dealt_against([rank + "S" for rank in "A234567"])
+    at_home = Game.from_position("crazy_eights", hands=[ours, theirs], top="5H", match=False).view(0)
+    assert view["legal"] == [*sorted(at_home["legal"], key=lambda card: int(card[0])), "draw"]
+    assert np.array_equal(observe(view | {"legal": at_home["legal"]}), observe(at_home))
+
+
+def test_it_plays_in_open_spiels_own_loop_and_beats_its_random_bot():
+    game, wins = pyspiel.load_game("crazy_eights(players=2)"), 0
+    bots = [EightsBot(), pyspiel.make_uniform_random_bot(1, 1)]
+    for seed in range(40):
+        state = game.new_initial_state()
+        pyspiel.evaluate_bots(state, bots, seed)
+        wins += not view_of(state, 0)["hand"]
+    assert wins > 20
+
+
+def test_its_policy_is_what_it_plays_by():
+    state = next(state for seed in range(99) if len((state := dealt(seed=seed)).legal_actions()) > 3)
+    policy, action = EightsBot().step_with_policy(state)
+    assert dict(policy) == {legal: legal == action for legal in state.legal_actions()}
+
+    loose, twin = (EightsBot(seed=1, temperature=50) for _ in range(2))
+    played = [loose.step(state) for _ in range(60)]
+    assert played == [twin.step(state) for _ in range(60)]
+    assert set(played) == {action for action, chance in loose.get_policy(state) if chance}
+    assert not EightsBot("greedy").provides_policy()
+
+
+@pytest.mark.parametrize(
+    ("state", "cause"),
+    [
+        (lambda: pyspiel.load_game("tic_tac_toe").new_initial_state(), "not tic_tac_toe"),
+        (lambda: dealt("players=5"), "tables of 2 to 4, not 5"),
+        (lambda: pyspiel.load_game("crazy_eights(players=2)").new_initial_state(), "no move to choose"),
+    ],
+)
+def test_what_it_cannot_play_is_refused_with_its_cause(state, cause):
+    with pytest.raises(ValueError, match=cause):
+        EightsBot().step(state())
