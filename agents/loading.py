@@ -32,11 +32,18 @@ def load(
     """A named agent, or the exported opponent at an `.onnx` path.
 
     `seed` reproduces its choices. `temperature` loosens a learned opponent's play; the bots refuse it.
-    `simulations` is the budget of `ismcts` for each move.
+    `simulations` is the budget of `ismcts` for each move. Either may follow the name instead, as in
+    `champion@easy`, `opponent.onnx@0.5` and `ismcts@5000`.
     """
     if not isinstance(agent, str | os.PathLike):
         raise ValueError(f"an agent is a name or the path of an .onnx file, not {type(agent).__name__}")
-    name = os.fspath(agent).strip().lower()
+    name, path = os.fspath(agent).strip().lower(), os.path.expanduser(agent)
+    is_file = name.endswith(".onnx") or os.path.isfile(path)
+    plain, _, setting = os.fspath(agent).rpartition("@")
+    if plain and not is_file:
+        if temperature or simulations is not None:
+            raise ValueError(f"{os.fspath(agent)} already has a setting; give it once")
+        return _with_setting(plain, setting.strip().lower(), seed)
     if simulations is not None and name != "ismcts":
         raise ValueError(f"simulations is for ismcts; {os.fspath(agent)} does not search")
     if name == "champion":
@@ -45,9 +52,20 @@ def load(
         if checked_temperature(temperature):
             raise ValueError(f"temperature is for learned opponents; {name} has none")
         return _BOTS[name](seed) if simulations is None else IsmctsAgent(seed, simulations)
-    path = os.path.expanduser(agent)
-    if name.endswith(".onnx") or os.path.isfile(path):
+    if is_file:
         return ExportedAgent(path, seed, temperature)
     raise ValueError(
         f"unknown agent {os.fspath(agent)!r}; use {', '.join(NAMES)} or the path of an .onnx file"
     )
+
+
+def _with_setting(name: str, setting: str, seed: int | None) -> BuiltInAgent:
+    if name.strip().lower() == "ismcts":
+        if not setting.isdecimal():
+            raise ValueError(f"ismcts@ takes a whole number of simulations, not {setting!r}")
+        return load(name, seed, simulations=int(setting))
+    try:
+        temperature = LEVELS[setting] if setting in LEVELS else float(setting)
+    except ValueError:
+        raise ValueError(f"{name}@ takes {', '.join(LEVELS)} or a temperature, not {setting!r}") from None
+    return load(name, seed, temperature=temperature)

@@ -6,7 +6,7 @@ import pkgutil
 import sys
 from dataclasses import dataclass
 
-from ..agents import LEVELS, Agent, BuiltInAgent, load
+from ..agents import Agent, BuiltInAgent, load
 from ..agents.learned import ExportedAgent
 from ..engine.options import GAMES
 
@@ -43,25 +43,8 @@ def printable(text: str) -> str:
 
 
 def _named(text: str) -> Agent:
-    if text.lower().endswith(".onnx") or os.path.isfile(text):
-        return load(text)
-    if ":" in text and ".onnx@" not in text.lower():
-        return _imported(text)
-    name, _, setting = text.rpartition("@")
-    return _with_setting(name, setting.strip().lower()) if name else load(text)
-
-
-def _with_setting(name: str, setting: str) -> Agent:
-    """`ismcts@500` has a number of simulations; `champion@easy` and `file.onnx@0.5` a temperature."""
-    if name.strip().lower() == "ismcts":
-        if not setting.isdecimal():
-            raise ValueError(f"ismcts@ takes a whole number of simulations, not {setting!r}")
-        return load(name, simulations=int(setting))
-    try:
-        temperature = LEVELS[setting] if setting in LEVELS else float(setting)
-    except ValueError:
-        raise ValueError(f"{name}@ takes {', '.join(LEVELS)} or a temperature, not {setting!r}") from None
-    return load(name, temperature=temperature)
+    is_file = text.lower().endswith(".onnx") or ".onnx@" in text.lower() or os.path.isfile(text)
+    return _imported(text) if ":" in text and not is_file else load(text)
 
 
 def _imported(text: str) -> Agent:

@@ -29,8 +29,9 @@ svg { max-width: 100%; height: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .4rem .8rem; text-align: right; border-bottom: 1px solid #dde1e6 }
 th { max-width: 14rem; overflow-wrap: break-word } th:first-child { text-align: left }
-.heat :is(td, thead th) { text-align: center } .heat td { border: 2px solid #fff; min-width: 5rem }
-.heat small { display: block; font-size: .75rem }
+.pairings tr > :nth-child(2) { text-align: left }
+.heat :is(td, thead th + th) { text-align: center; padding: .4rem } .heat td { border: 2px solid #fff }
+.heat small { display: block; font-size: .75rem; white-space: nowrap; min-width: 5rem }
 .failure { border-left: 4px solid #b3261e; padding-left: .8rem; overflow-wrap: anywhere }
 </style>
 <h1>Eights tournament</h1>
@@ -46,7 +47,7 @@ Blue is above the fair share of $fair_share, and red below it.</p>
 <div class="wide"><table class="heat">$heat_map</table></div>
 <h2>Pairings</h2>
 <p>Each deal is played with the seats rotated, and intervals are measured between deals.</p>
-<div class="wide"><table>$pairings</table></div>
+<div class="wide"><table class="pairings">$pairings</table></div>
 </html>
 """)
 
@@ -99,7 +100,7 @@ def _heat_map(standings: Standings) -> str:
         if result is None:
             return "<td></td>"
         colour = to_hex(colormaps["RdBu"](scale(result.win_rate - result.fair_share)))
-        interval = "{:.1%} to {:.1%}".format(*result.ci95)
+        interval = f"{100 * result.ci95[0]:.1f}–{result.ci95[1]:.1%}"
         return f'<td style="background: {colour}">{result.win_rate:.1%}<small>{interval}</small></td>'
 
     rows = (

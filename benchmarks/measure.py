@@ -25,9 +25,9 @@ def median_rates(contenders: Mapping[str, Work], rounds: int = 7, seconds: float
     return {name: statistics.median(round_[name] for round_ in rates) for name in contenders}
 
 
-def peak_megabytes() -> float:
-    """The most memory that this process has held."""
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+def peak_megabytes(who: int = resource.RUSAGE_SELF) -> float:
+    """The most memory that this process has held or, with `RUSAGE_CHILDREN`, any child."""
+    return resource.getrusage(who).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def report(

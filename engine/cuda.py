@@ -1,5 +1,6 @@
 """A batch's arrays on an NVIDIA GPU, one thread a table. Needs the extra `eights[cuda]`."""
 
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
@@ -14,7 +15,7 @@ if find_spec("numba_cuda") is None:
         "device cuda needs an NVIDIA GPU and the cuda extra: `pip install '.[cuda]'` in a checkout"
     )
 
-from numba import cuda
+cuda: Any = import_module("numba.cuda")  # Its own annotations do not describe code in a kernel.
 
 THREADS_A_BLOCK = 32
 DeviceArray = Any
@@ -62,8 +63,8 @@ def _on_device(actions: DeviceArray) -> DeviceArray:
 
 @cuda.jit
 def _find_illegal(tables: DeviceArray, actions: DeviceArray, first: DeviceArray) -> None:
-    row = cuda.blockIdx.x * THREADS_A_BLOCK + cuda.threadIdx.x
-    if row < len(tables) and not is_legal(tables[row].legal, np.int64(actions[row])):
+    row = cuda.grid(1)
+    if row < len(tables) and not is_legal(tables[row].legal, actions[row]):
         cuda.atomic.min(first, 0, np.int32(row))
 
 
@@ -77,10 +78,10 @@ def _step(
     masks: DeviceArray,
     turn: DeviceArray,
 ) -> None:
-    row = cuda.blockIdx.x * THREADS_A_BLOCK + cuda.threadIdx.x
+    row = cuda.grid(1)
     if row < len(tables):
         table = tables[row]
         if table.phase != OVER:
-            done[row] = decide(table, np.int64(actions[row]), rewards[row])
+            done[row] = decide(table, actions[row], rewards[row])
         present(table, observations[row], masks[row])
         turn[row] = table.turn

@@ -1,4 +1,4 @@
-"""Cards and suit pips as small images. Pips are drawn as shapes, so no system font is needed."""
+"""Cards, suit pips and lettering as small images. Pips are drawn as shapes, so no system font is needed."""
 
 import functools
 import math
@@ -16,6 +16,15 @@ Point = tuple[float, float]
 @functools.cache
 def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)
+
+
+@functools.lru_cache(maxsize=512)
+def lettering(text: str, size: int, colour: str) -> Image.Image:
+    """One line, centred in its height. At its real size, the font would space the words unevenly."""
+    large = font(size * _ZOOM)
+    image = Image.new("RGBA", (math.ceil(large.getlength(text)) + _ZOOM, 2 * size * _ZOOM))
+    ImageDraw.Draw(image).text((0, size * _ZOOM), text, colour, large, "lm", stroke_width=1)
+    return image.reduce(_ZOOM)
 
 
 @functools.cache

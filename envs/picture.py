@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageOps
 
 from .captions import event_text, hand_in_order, heading, pile_notes, seat_notes
-from .card_faces import CARD_HEIGHT, CARD_WIDTH, PAPER, back, face, font, suit_badge
+from .card_faces import CARD_HEIGHT, CARD_WIDTH, PAPER, back, face, lettering, suit_badge
 
 WIDTH, HEIGHT = 960, 608  # Multiples of 16, which every video codec takes.
 _MARGIN = 24
 _GOLD, _PALE, _PANEL = "#ffd45e", "#bcdcc8", "#0c3b26"
+_LEFT, _CENTRE, _RIGHT = 0.0, 0.5, 1.0
 _CARDS_IN_A_ROW = 27  # So two rows hold any hand, with every index showing.
 _RECENT_EVENTS = 5
 
@@ -20,12 +21,12 @@ _RECENT_EVENTS = 5
 def picture_of(view: dict[str, Any]) -> NDArray[np.uint8]:
     """`HEIGHT` × `WIDTH` × 3: the rivals above, the pile in the middle and the seat's own hand below."""
     image = _felt().copy()
-    _write(image, (_MARGIN, 22), heading(view), 17, _PALE, "lm")
+    _write(image, (_MARGIN, 22), heading(view), 17, _PALE, _LEFT)
     _draw_rivals(image, view)
     _draw_pile(image, view)
     _draw_hand(image, view)
     for line, event in enumerate(view["history"][-_RECENT_EVENTS:]):
-        _write(image, (_MARGIN, 216 + 23 * line), event_text(event), 16, _PALE, "lm")
+        _write(image, (_MARGIN, 216 + 23 * line), event_text(event), 16, _PALE, _LEFT)
     return np.array(image)
 
 
@@ -54,15 +55,15 @@ def _draw_pile(image: Image.Image, view: dict[str, Any]) -> None:
     notes = pile_notes(view)
     for line, note in enumerate(notes):
         y = top + CARD_HEIGHT // 2 + 13 * (2 * line + 1 - len(notes))
-        _write(image, (middle + 208, y), note, 20, _GOLD if line else PAPER, "lm")
+        _write(image, (middle + 208, y), note, 20, _GOLD if line else PAPER, _LEFT)
 
 
 def _draw_hand(image: Image.Image, view: dict[str, Any]) -> None:
     middle, seat, hand, legal = WIDTH // 2, view["seat"], hand_in_order(view), view["legal"]
     _panel(image, (12, 360, WIDTH - 12, HEIGHT - 12), to_move=bool(legal))
-    _write(image, (_MARGIN + 4, 384), ", ".join([f"Seat {seat}", *seat_notes(view, seat)]), 19, PAPER, "lm")
+    _write(image, (_MARGIN + 4, 384), ", ".join([f"Seat {seat}", *seat_notes(view, seat)]), 19, PAPER, _LEFT)
     if other_moves := [move for move in legal if move not in hand]:
-        _write(image, (WIDTH - _MARGIN - 4, 384), "   ".join(other_moves), 19, _GOLD, "rm")
+        _write(image, (WIDTH - _MARGIN - 4, 384), "   ".join(other_moves), 19, _GOLD, _RIGHT)
 
     cards = [face(card, dimmed=bool(legal) and card not in legal) for card in hand]
     half = (len(cards) + 1) // 2
@@ -88,6 +89,7 @@ def _paste(image: Image.Image, piece: Image.Image, left: int, top: int) -> None:
 
 
 def _write(
-    image: Image.Image, at: tuple[int, int], text: str, size: int, colour: str = PAPER, anchor: str = "mm"
+    image: Image.Image, at: tuple[int, int], text: str, size: int, colour: str = PAPER, align: float = _CENTRE
 ) -> None:
-    ImageDraw.Draw(image).text(at, text, colour, font(size), anchor)
+    words = lettering(text, size, colour)
+    _paste(image, words, round(at[0] - align * words.width), at[1] - words.height // 2)

@@ -65,9 +65,8 @@ def tuned_model(
     The actor and the critic each have hidden layers of the widths in `net_arch`.
     """
     if one_of("device", device, ("cpu", "cuda")) == "cuda" and not torch.cuda.is_available():
-        raise ValueError(
-            "device cuda was asked for, but torch finds no GPU"
-        )  # SB3 would use the CPU unasked.
+        # SB3 would use the CPU unasked.
+        raise ValueError("device cuda was asked for, but torch finds no GPU")
     model = MaskablePPO(
         "MlpPolicy",
         EightsVecEnv(num_envs=TABLES, **asdict(options)),

@@ -93,7 +93,7 @@ def result_text(hand: dict[str, Any], game: str) -> str:
         return "The hand is blocked, with a tie for the lowest count. Nobody scores."
     scores = f"{_does(winner, 'score')} {counted(hand['points'], 'point')}"
     if is_blocked:
-        return f"The hand is blocked. With the lowest count, {scores}: the difference to each other hand."
+        return f"The hand is blocked. {scores} with the lowest count: the difference to each other hand."
     return f"{scores} for the cards left."
 
 

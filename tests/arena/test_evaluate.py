@@ -7,9 +7,8 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from eights.agents import LEVELS, BuiltInAgent, load
+from eights.agents import BuiltInAgent, load
 from eights.arena import AgentFailure, evaluate
-from eights.arena.entrants import entrant
 from eights.engine import Game
 from eights.engine.bits import lowest
 
@@ -209,9 +208,3 @@ def test_a_mistake_is_refused_before_anything_is_written(arguments, cause, tmp_p
     with pytest.raises(ValueError, match=cause):
         evaluate(**{"agent": "greedy", **arguments}, record=tmp_path / "games")
     assert not (tmp_path / "games").exists()
-
-
-def test_a_setting_follows_the_name():
-    assert entrant("Champion@Easy", "crazy_eights").agent.temperature == LEVELS["easy"]
-    assert entrant("champion@0.25", "black_jack").agent.temperature == 0.25
-    assert entrant("ismcts@50", "black_jack").agent.simulations == 50

@@ -2,7 +2,7 @@
 
 import { cardFace } from "./art.js";
 import { cardName, inOrder, isCard } from "./cards.js";
-import { byId, isEnabled, make, setEnabled } from "./dom.js";
+import { byId, isEnabled, make, setEnabled, unseen } from "./dom.js";
 
 // How much of a card shows beside the next one, and above the next row.
 const LEAST_WIDTH = 0.48;
@@ -41,9 +41,8 @@ export function showHand(cards, legal) {
 }
 
 function slotFor(card) {
-  const slot = make("button", "slot", cardFace(card));
+  const slot = make("button", "slot", cardFace(card), unseen(cardName(card)));
   slot.dataset.move = card;
-  slot.setAttribute("aria-label", cardName(card));
   return slot;
 }
 

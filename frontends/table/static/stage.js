@@ -57,7 +57,7 @@ function showMove({ events, scene }, rules) {
     if (took && seat !== PERSON) arrive(backsAt(seat).slice(-took), stockBox());
     announce(text);
   }
-  if (drawn.length) announce(`You receive: ${drawn.map((face) => face.parentNode.ariaLabel).join(", ")}.`);
+  if (drawn.length) announce(`You receive: ${drawn.map((face) => cardName(face.parentNode.dataset.move)).join(", ")}.`);
   addToLog(events);
 }
 

@@ -1,0 +1,131 @@
+"""What the champions learned: how often they follow each piece of traditional advice.
+
+A champion plays itself. Wherever a tip could be followed or broken, the bots are asked too, so that all are
+judged on the same positions. Run: python benchmarks/habits.py
+"""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from habit_plots import plot_eights, plot_tips
+from habit_situations import BLACK_JACK, CALLS, CRAZY_EIGHTS, EIGHTS_BY_RIVAL, Habit, Positions, following
+from numpy.typing import NDArray
+
+from eights.agents import load
+from eights.arena.tally import interval
+from eights.engine.kernels import play_actions, start_games
+from eights.engine.options import MAX_PLAYERS, Options
+from eights.engine.table import NOBODY
+
+AGENTS = ("champion", "tips", "greedy", "random")
+
+
+@dataclass(frozen=True)
+class Share:
+    chances: int
+    times: int
+    ci95: tuple[float, float]
+
+    @property
+    def rate(self) -> float:
+        return self.times / self.chances if self.chances else np.nan
+
+    def __str__(self) -> str:
+        low, high = self.ci95
+        return f"{self.rate:.1%} ({100 * low:.1f}–{100 * high:.1f})" if self.chances else "never met"
+
+
+Shares = dict[str, dict[str, Share]]
+"""By situation, and then by agent."""
+
+
+def share(chances: NDArray[np.int64], times: NDArray[np.int64]) -> Share:
+    """From counts by game. The positions of one game are alike, so the interval is measured between games."""
+    games = Counter(pair for pair in zip(chances.tolist(), times.tolist(), strict=True) if pair[0])
+    return Share(int(chances.sum()), int(times.sum()), interval(games))
+
+
+def self_play(
+    options: Options, games: int, seed: int, habits: dict[str, Habit], names: Sequence[str] = AGENTS
+) -> tuple[Shares, Share]:
+    """The first agent plays every seat. Return each agent's habits, and the share of games with a winner."""
+    agents = [load(name, seed=seed) for name in names]
+    tables, rows = options.blank_tables(games), np.arange(games)
+    start_games(tables, rows, np.random.SeedSequence(seed).generate_state(games, np.uint64), True)
+    chances = {tip: np.zeros(games, np.int64) for tip in habits}
+    times = {tip: np.zeros((len(agents), games), np.int64) for tip in habits}
+    while len(rows := rows[tables["legal"][rows] != 0]):
+        positions = Positions(tables[rows])
+        choices = np.array([agent._choose(tables, rows) for agent in agents])
+        for tip, habit in habits.items():
+            moves = following(habit, positions)
+            chances[tip][rows] += moves.any(axis=1)
+            times[tip][:, rows] += moves[np.arange(len(rows)), choices]
+        play_actions(tables, rows, choices[0], True)
+    shares = {
+        tip: {name: share(chances[tip], own) for name, own in zip(names, times[tip], strict=True)}
+        for tip in habits
+    }
+    return shares, share(np.ones(games, np.int64), (tables["winner"] != NOBODY).astype(np.int64))
+
+
+def only(situations: Iterable[str], shares: Shares) -> Shares:
+    return {situation: shares[situation] for situation in situations}
+
+
+def print_table(title: str, head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """In Markdown, as the manual has it."""
+    lines = [head, ["---"] * len(head), *([str(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    print(f"\n{title}\n")
+    for line in lines:
+        print("|", " | ".join(map(str.ljust, line, widths)), "|", flush=True)
+
+
+def print_shares(title: str, heading: str, shares: Shares) -> None:
+    rows = [[name, f"{row['champion'].chances:,}", *row.values()] for name, row in shares.items()]
+    print_table(title, [heading, "Positions", *(f"`{agent}`" for agent in AGENTS)], rows)
+
+
+def print_calls(games: int, seed: int) -> None:
+    rows = []
+    for players in range(2, MAX_PLAYERS["black_jack"] + 1):
+        options = Options("black_jack", players, calls="manual")
+        shares, finished = self_play(options, games, seed + players, CALLS, ["champion"])
+        counted = [*(row["champion"] for row in shares.values()), finished]
+        rows.append([players, *(f"{each.times:,} of {each.chances:,}: {each}" for each in counted)])
+    head = ["Players", *CALLS, "Games finished"]
+    print_table(f"Black Jack with manual calls, {games:,} games at each table", head, rows)
+
+
+def main(games: int, seed: int, out: Path) -> None:
+    out.mkdir(parents=True, exist_ok=True)
+    print(f"Seed {seed}. Each share has its 95% interval.")
+    fewer = max(games // 4, 1)  # For the long games: matches, and the five tables with manual calls.
+    tips, eights = {}, {}
+    for title, match, size in (("Matches", True, fewer), ("Single hands", False, games)):
+        shares, _ = self_play(Options(match=match), size, seed + match, CRAZY_EIGHTS | EIGHTS_BY_RIVAL)
+        tips[title], eights[title] = only(CRAZY_EIGHTS, shares), only(EIGHTS_BY_RIVAL, shares)
+        played = f"Crazy Eights, {size:,} {title.lower()}"
+        print_shares(f"{played}: eights spent by choice", "Rival's cards", eights[title])
+        print_shares(f"{played}: tips followed", "Tip", tips[title])
+    black_jack, _ = self_play(Options("black_jack"), games, seed, BLACK_JACK)
+    print_shares(f"Black Jack, {games:,} games: tips followed", "Tip", black_jack)
+    print_calls(fewer, seed)
+
+    plot_eights(eights, out / "habits-eights.png")
+    plot_tips({"Crazy Eights matches": tips["Matches"], "Black Jack": black_jack}, out / "habits-tips.png")
+    print(f"\nThe plots are in {out}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=12_000, help="single hands of each game")
+    parser.add_argument("--seed", type=int, default=3001)
+    images = Path(__file__).parents[1] / "docs" / "images"
+    parser.add_argument("--out", type=Path, default=images, help="the folder for the plots")
+    main(**vars(parser.parse_args()))

@@ -1,0 +1,12 @@
+"""Run each benchmark in a process of its own, so that none inherits another's threads or memory."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+BENCHMARKS = ("speed", "startup", "training", "sb3", "arena", "frontends", "table")
+
+if __name__ == "__main__":
+    for name in BENCHMARKS:
+        print(f"\nbenchmarks/{name}.py", flush=True)
+        subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py")], check=True)

@@ -1,0 +1,104 @@
+"""Random legal play beside OpenSpiel and RLCard, on one core, two, and a GPU if there is one."""
+
+import argparse
+import tracemalloc
+from pathlib import Path
+
+import numba
+from measure import Work, median_rates, peak_megabytes, report
+from peers import batch_play, open_spiel_play, pettingzoo_play, rlcard_play
+
+from eights.engine import Batch
+
+GAMES = {"crazy_eights": "Crazy Eights", "black_jack": "Black Jack"}
+OPEN_SPIEL, RLCARD = "OpenSpiel crazy_eights", "RLCard UNO"
+SIZES = (1_000, 10_000, 100_000)
+GPU_TABLES = 262_144
+
+
+def beside_the_peers() -> dict[str, float]:
+    contenders = {RLCARD: rlcard_play(), OPEN_SPIEL: open_spiel_play()}
+    for game, title in GAMES.items():
+        contenders[f"{title}, raw_env()"] = pettingzoo_play(game)
+        contenders[f"{title}, Batch, one core"] = batch_play(game)
+        if numba.config.NUMBA_NUM_THREADS > 1:
+            contenders[f"{title}, Batch, two cores"] = batch_play(game, threads=2)
+        if on_gpu := gpu_play(game):
+            contenders[f"{title}, Batch, GPU"] = on_gpu
+    rates = median_rates(contenders, rounds=11)
+    for name, rate in rates.items():
+        report(name, rate, "steps/s" if name in (OPEN_SPIEL, RLCARD) else "decisions/s")
+
+    for title in GAMES.values():
+        one_core = f"{title}, Batch, one core"
+        for ours, theirs, target in (
+            (one_core, OPEN_SPIEL, 25),
+            (f"{title}, raw_env()", RLCARD, 2),
+            (f"{title}, Batch, two cores", one_core, 1.7),
+            (f"{title}, Batch, GPU", one_core, 30),
+        ):
+            what = f"{ours}, over {theirs.removeprefix(f'{title}, Batch, ')}"
+            if ours in rates:
+                report(what, rates[ours] / rates[theirs], "×", at_least=target)
+            else:
+                print(f"{what}: not measured on this machine")
+    return rates
+
+
+def gpu_play(game: str) -> Work | None:
+    try:
+        batch = Batch(game, GPU_TABLES, seed=0, device="cuda")
+    except ValueError:
+        return None
+    import torch
+
+    mask = torch.as_tensor(batch.action_mask, device="cuda")
+
+    def work() -> int:
+        batch.step(torch.where(mask, torch.rand(mask.shape, device="cuda"), -1).argmax(1))
+        torch.cuda.synchronize()
+        return GPU_TABLES
+
+    return work
+
+
+def at_every_size() -> None:
+    rates = median_rates({f"{size:,}": batch_play("crazy_eights", size) for size in SIZES})
+    for size, rate in zip(SIZES, rates.values(), strict=True):
+        report(f"{size:,} tables, one core", 1e9 / rate, "ns/decision")
+        report(f"{size:,} tables, memory", bytes_a_table(size), "bytes/table")
+    report("The slowest size over the quickest", max(rates.values()) / min(rates.values()), "×", under=1.5)
+
+
+def bytes_a_table(size: int) -> float:
+    """The peak of all that is allocated in making a batch and stepping it."""
+    tracemalloc.start()
+    batch_play("crazy_eights", size, warm_up=1)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / size
+
+
+def plot(rates: dict[str, float], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    names = sorted(rates, key=rates.__getitem__)
+    figure = Figure(figsize=(8, 3.4), layout="constrained")
+    axes = figure.add_subplot(xscale="log", xlabel="decisions a second (the peers: steps), log scale")
+    colours = ["#9a9a9a" if name in (OPEN_SPIEL, RLCARD) else "#1f6f50" for name in names]
+    bars = axes.barh(names, [rates[name] for name in names], color=colours)
+    axes.bar_label(bars, [f"{float(f'{rates[name]:.3g}'):,.0f}" for name in names], padding=3)
+    axes.set_xlim(10_000, 3 * max(rates.values()))
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=110)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--plot", type=Path, metavar="PNG", help="also draw the rates")
+    picture = parser.parse_args().plot
+    measured = beside_the_peers()
+    at_every_size()
+    report("Peak memory of this run, peers included", peak_megabytes(), "MB")
+    if picture:
+        plot(measured, picture)

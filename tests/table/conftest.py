@@ -1,0 +1,166 @@
+"""A server on the loopback interface, and a person at its table in Chromium."""
+
+import shutil
+import socket
+import threading
+
+import pytest
+import uvicorn
+from playwright.sync_api import expect, sync_playwright
+
+from eights.agents import load
+from eights.frontends.server import create_app
+from eights.frontends.table.keys import key_path
+from eights.frontends.table.saves import Saves
+from eights.frontends.table.sitting import Sitting
+
+NO_PAUSES = "{ const later = setTimeout; window.setTimeout = (action) => later(action, 0); }"
+PATIENCE_MS = 30_000
+# Playwright's own waits poll, which would add a fraction of a second to every tap.
+UNTIL_IDLE = """(patience) => new Promise((resolve, reject) => {
+    const check = () => felt.hasAttribute("data-busy") || resolve();
+    new MutationObserver(check).observe(felt, { attributes: true });
+    AbortSignal.timeout(patience).onabort = () => reject(new Error("the table stays busy"));
+    check();
+})"""
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keeps the key out of the real data folder."""
+    monkeypatch.setattr("eights.frontends.table.keys.user_data_path", lambda *_, **__: tmp_path / "data")
+    return tmp_path / "data"
+
+
+@pytest.fixture(scope="session")
+def agents():
+    return {name: load(name, seed=0) for name in ("greedy", "tips", "champion")}
+
+
+class Server:
+    def __init__(self, agents):
+        self.agents, self.port = agents, 0
+        self.start()
+
+    def start(self):
+        listener = socket.create_server(("127.0.0.1", self.port))
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.port = listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}/"
+        config = uvicorn.Config(create_app(self.agents), log_config=None, timeout_graceful_shutdown=1)
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
+        self._thread.start()
+
+    def stop(self):
+        self._server.should_exit = True
+        self._thread.join()
+
+
+@pytest.fixture
+def server(agents):
+    server = Server(agents)
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # While Playwright runs it holds the thread's event loop, so it must not outlive the module.
+    chromium = shutil.which("chromium")
+    assert chromium, "these tests need chromium on the PATH"
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+class Person:
+    """What a player does and sees in one tab."""
+
+    def __init__(self, page, url):
+        self.page, self._url = page, url
+        self.hand = page.get_by_role("group", name="Your hand").get_by_role("button")
+        self.stock = page.locator("#stock")
+        self.result = page.locator("#result")
+
+    def visit(self, query=""):
+        self.page.goto(self._url + query)
+        self.wait()
+        return self
+
+    def in_another_tab(self):
+        return Person(self.page.context.new_page(), self._url).visit()
+
+    def reload(self):
+        self.page.reload()
+        self.wait()
+
+    def wait(self):
+        self.page.evaluate(UNTIL_IDLE, PATIENCE_MS)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def tap(self, *names):
+        for name in names:
+            self.button(name).click()
+            self.wait()
+
+    def press(self, key):
+        self.page.keyboard.press(key)
+        self.wait()
+
+    def choose(self, label, option):
+        self.page.get_by_label(label, exact=True).select_option(label=option)
+        self.wait()
+
+    def moves(self, selector):
+        return self.page.locator(selector).evaluate_all("all => all.map((one) => one.dataset.move)")
+
+    @property
+    def cards(self):
+        return self.moves("#hand button")
+
+    @property
+    def log(self):
+        return self.page.locator("#log li").all_text_contents()
+
+    @property
+    def save(self):
+        return self.page.evaluate("localStorage.getItem('eights.game')")
+
+    @property
+    def game(self):
+        """The game in the browser's save, hidden cards and all."""
+        return Saves(key_path()).open(self.save).game
+
+
+@pytest.fixture
+def sit(browser, server):
+    """Opens the table, with a game or any text as the browser's save."""
+    contexts, errors = [], []
+
+    def sit(saved=None, query="", size=(360, 640), hurried=True, **settings):
+        save = saved if isinstance(saved, str | None) else Saves(key_path()).seal(Sitting(saved))
+        stored = [] if save is None else [{"name": "eights.game", "value": save}]
+        context = browser.new_context(
+            viewport={"width": size[0], "height": size[1]},
+            storage_state={
+                "origins": [{"origin": server.url[:-1], "localStorage": stored}] if stored else []
+            },
+            **{"reduced_motion": "reduce", **settings},
+        )
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda error: errors.append(error.error))
+        context.on(
+            "request", lambda request: request.url.startswith(server.url) or errors.append(request.url)
+        )
+        if hurried:
+            context.add_init_script(NO_PAUSES)
+        return Person(context.new_page(), server.url).visit(query)
+
+    yield sit
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -1,0 +1,68 @@
+"""What `eights play` opens, and what it refuses."""
+
+import queue
+import shutil
+from pathlib import Path
+
+import pytest
+from fastapi.testclient import TestClient
+
+import eights.models
+from eights.cli import main
+
+
+@pytest.fixture
+def own_file(tmp_path):
+    return str(shutil.copy(Path(eights.models.__file__).with_name("black_jack.onnx"), tmp_path / "Mine.onnx"))
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """Runs the command up to where it would serve. Returns the address it opened, and the opponents."""
+    addresses, apps = queue.Queue(), []
+
+    def serve(app, port, on_listening):
+        apps.append(app)
+        on_listening(f"http://127.0.0.1:{port}")
+
+    monkeypatch.setattr("webbrowser.open", addresses.put)
+    monkeypatch.setattr("eights.frontends.server.serve", serve)
+
+    def opened(*arguments):
+        assert main(["play", *arguments]) == 0
+        menu = TestClient(apps[-1]).get("/table/menu").json()
+        return addresses.get(timeout=30), [opponent["name"] for opponent in menu["opponents"]]
+
+    return opened
+
+
+def test_with_no_arguments_the_page_is_left_to_resume(opened):
+    assert opened() == ("http://127.0.0.1:8000/", ["champion", "random", "greedy", "tips", "ismcts"])
+
+
+def test_the_table_asked_for_reaches_the_page(opened):
+    address, _ = opened("--players", "3", "--single-hand", "--seed", "0", "--port", "8123")
+    assert address == "http://127.0.0.1:8123/?game=crazy_eights&players=3&match=false&seed=0"
+
+
+def test_a_file_is_seated_at_its_own_game(opened, own_file):
+    address, opponents = opened(own_file)
+    assert address.endswith("?game=black_jack&players=2&calls=manual&opponent=mine")
+    assert {"mine", "champion"} <= set(opponents)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--players 5", "players in crazy_eights must be a whole number from 2 to 4"),
+        ("--game poker", "game must be"),
+        ("--calls manual", "calls is an option of black_jack"),
+        ("missing.onnx", "there is no file"),
+        ("FILE --game crazy_eights", "mine plays black_jack, not crazy_eights"),
+        ("tips greedy --terminal", "the terminal seats one AGENT"),
+    ],
+)
+def test_a_mistake_is_one_line(capsys, own_file, arguments, cause):
+    assert main(["play", *(own_file if word == "FILE" else word for word in arguments.split())]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
