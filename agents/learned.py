@@ -21,6 +21,7 @@ from .base import ONLY_ROW, Actions, BuiltInAgent
 from .opponent_file import OpponentFile
 
 MAX_TEMPERATURE = 100.0
+_TIE = 1e-4  # Runtimes round differently, so logits this close are equal, and the first move is played.
 _ROWS_AT_ONCE = 1024  # Bounds the memory, and keeps the network's layers in the processor's cache.
 
 
@@ -86,7 +87,7 @@ class LearnedAgent(BuiltInAgent):
             legal = np.isfinite(logits)
             logits = logits.copy()
             logits[legal] += self.temperature * self._rng.gumbel(size=np.count_nonzero(legal))
-        return logits.argmax(axis=1)
+        return (logits >= logits.max(axis=1, keepdims=True) - _TIE).argmax(axis=1)
 
 
 class ExportedAgent(LearnedAgent):

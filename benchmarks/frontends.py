@@ -1,18 +1,16 @@
 """How long the champion takes to answer a view, in Python, through the pipe and over HTTP."""
 
 import json
-import re
 import statistics
-import subprocess
-import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from http.client import HTTPConnection, HTTPException
 from typing import Any
 
 from measure import report
+from processes import running, serving
 
 from eights.agents import load
 from eights.engine import Game
@@ -48,16 +46,6 @@ def median_milliseconds(ask: Callable[[View], str], views: Sequence[View]) -> fl
     return 1000 * statistics.median(times)
 
 
-@contextmanager
-def running(*arguments: str) -> Iterator[Any]:
-    pipes: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen([sys.executable, "-m", "eights.cli", *arguments], text=True, **pipes) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
 def by_pipe(bot: Any, view: View) -> str:
     print(json.dumps(view), file=bot.stdin, flush=True)
     return json.loads(bot.stdout.readline())["move"]
@@ -86,8 +74,7 @@ def main() -> None:
     with running("bot", "champion") as bot:
         report("Pipe, median", median_milliseconds(lambda view: by_pipe(bot, view), views), "ms a move")
 
-    with running("serve", "champion", "--port", "0") as server:
-        address = next(found for line in server.stderr for found in re.findall(r"at http://(\S+),", line))
+    with serving() as address:
         with closing(HTTPConnection(address)) as connection:
             median = median_milliseconds(lambda view: by_http(connection, view), views)
         report("HTTP on loopback, one kept connection, median", median, "ms a move", under=10)

@@ -39,7 +39,7 @@ def ours(settings: Settings) -> tuple[Work, int]:
 
 
 def maskable_ppo(options: Options, size: int) -> tuple[Work, int]:
-    """The recipe of `--algo sb3`, with two hidden layers of the width that comes nearest to `size` weights."""
+    """The recipe of `--algo sb3`, at the width that comes nearest to `size` weights."""
     models = [tuned_model(options, seed=0, net_arch=(width, width)) for width in (16, 20, 24, 32, 40)]
     model, self_play = min(models, key=lambda each: abs(weights(each.policy) - size)), SelfPlayCallback()
     return training(model, 2, self_play), weights(model.policy)

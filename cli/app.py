@@ -1,7 +1,6 @@
 """The list of commands, and the one place where a mistake becomes a line on stderr."""
 
 import importlib
-import importlib.util
 import sys
 from collections.abc import Sequence
 
@@ -21,8 +20,7 @@ def _overview(context: typer.Context) -> None:
 
 
 for _name in COMMANDS:
-    if importlib.util.find_spec(f"eights.cli.{_name}"):
-        app.command(_name)(importlib.import_module(f".{_name}", __package__).command)
+    app.command(_name)(importlib.import_module(f".{_name}", __package__).command)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

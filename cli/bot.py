@@ -30,11 +30,11 @@ def command(
     ] = False,
 ) -> None:
     """Answer views on stdin with moves on stdout, as JSON lines."""
+    from ..agents import load
     from ..frontends.answers import tuned, warm_up
     from ..frontends.pipe import answer_lines
-    from ..frontends.roster import load_agent
 
-    player = tuned(load_agent(agent, seed), temperature)
+    player = tuned(load(agent, seed), temperature)
     warm_up(player)
     if sys.stdin.isatty():
         print("Type or paste one view a line, as JSON. Ctrl-D ends.", file=sys.stderr)

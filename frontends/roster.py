@@ -6,20 +6,10 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from ..agents import NAMES, BuiltInAgent
-from ..arena.entrants import _named
+from ..agents import NAMES, BuiltInAgent, load
 
 _CHOSEN_NAME = re.compile(r"(?P<name>\w[\w-]*)=(?P<agent>.+)", re.ASCII)
 _UNSAFE_IN_A_URL = re.compile(r"[^\w.@-]+", re.ASCII)
-
-
-def load_agent(argument: str, seed: int | None = None) -> BuiltInAgent:
-    """A name or an `.onnx` file, with any setting after `@`, as `eights eval` takes them."""
-    agent = _named(argument.strip())
-    if not isinstance(agent, BuiltInAgent):
-        raise ValueError(f"{argument} is your own code; here an agent is {', '.join(NAMES)} or an .onnx file")
-    agent.reseed(seed)
-    return agent
 
 
 def load_agents(arguments: Sequence[str] = (), seed: int | None = None) -> dict[str, BuiltInAgent]:
@@ -27,7 +17,7 @@ def load_agents(arguments: Sequence[str] = (), seed: int | None = None) -> dict[
     agents: dict[str, BuiltInAgent] = {}
     for argument in dict.fromkeys(arguments or NAMES):
         chosen = None if _is_a_file(argument) else _CHOSEN_NAME.fullmatch(argument.strip())
-        agent = load_agent(chosen["agent"] if chosen else argument, seed)
+        agent = load((chosen["agent"] if chosen else argument).strip(), seed)
         name = chosen["name"].lower() if chosen else _name_for(argument)
         if name in agents:
             raise ValueError(f"two agents would be called {name}; name one yourself, as in other={argument}")

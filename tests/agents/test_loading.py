@@ -10,7 +10,7 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 from playing import position
 
-from eights.agents import Agent, load
+from eights.agents import LEVELS, Agent, load
 from eights.agents.opponent_file import metadata_for
 from eights.engine import MOVES, OBSERVATION_SIZE, Batch, Game
 
@@ -166,3 +166,23 @@ def test_loading_never_imports_torch(opponent):
         "import sys; from eights.agents import load; load(sys.argv[1]); assert 'torch' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program, opponent], check=True)
+
+
+def test_a_setting_follows_the_name():
+    assert load("Champion@Easy").temperature == LEVELS["easy"]
+    assert load("champion@0.25").temperature == 0.25
+    assert load("ismcts@50").simulations == 50
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "cause"),
+    [
+        ("champion@hardest", {}, "easy, medium, hard or a temperature"),
+        ("ismcts@many", {}, "whole number of simulations"),
+        ("greedy@0.5", {}, "temperature is for learned opponents"),
+        ("champion@easy", {"temperature": 1}, "already has a setting"),
+    ],
+)
+def test_a_wrong_setting_is_refused(name, settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        load(name, **settings)

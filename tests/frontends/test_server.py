@@ -184,7 +184,8 @@ def test_agents_are_named_for_urls(tmp_path):
     agents = load_agents(
         [*map(str, files), f"{FILE}@0.5", "Champion@Easy", "deep=ismcts@5000", "tips", "tips"]
     )
-    assert list(agents) == ["monday-run", "lr-0.1", "ete", "crazy_eights@0.5", "champion@easy", "deep", "tips"]
+    names = ["monday-run", "lr-0.1", "ete", "crazy_eights@0.5", "champion@easy", "deep", "tips"]
+    assert list(agents) == names
     assert (agents["crazy_eights@0.5"].temperature, agents["deep"].simulations) == (0.5, 5000)
     assert tuple(load_agents()) == NAMES
 
@@ -194,7 +195,7 @@ def test_agents_are_named_for_urls(tmp_path):
     [
         (["nobody"], "unknown agent 'nobody'"),
         (["tips", "tips=greedy"], "two agents would be called tips"),
-        (["json:JSONDecoder"], "is your own code"),
+        (["json:JSONDecoder"], "unknown agent"),
         (["greedy", "--port", "70000"], "port must be a whole number from 0 to 65,535"),
         (["greedy", "--allow-origin", "localhost:5173"], "an origin looks like http://localhost:5173"),
     ],

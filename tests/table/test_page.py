@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 
 import pytest
+from playing import PACK, position
 from playwright.sync_api import expect
 
 from eights.agents import load
 from eights.frontends.table.keys import key_path
-from playing import PACK, position
 
 AXE = Path(__file__).parents[2] / "frontends/js/node_modules/axe-core/axe.min.js"
 BOX = "control => control.getBoundingClientRect().toJSON()"
@@ -52,7 +52,7 @@ def click_through(person):
 
 
 def test_a_whole_match(sit):
-    person = sit(query="?game=crazy_eights&seed=SEEDA&opponent=greedy", size=DESKTOP)
+    person = sit(query="?game=crazy_eights&seed=3&opponent=greedy", size=DESKTOP)
     results = click_through(person)
 
     game = person.game

@@ -9,6 +9,7 @@ import pytest
 from fastapi.testclient import TestClient
 from hypothesis import given
 from hypothesis import strategies as st
+from playing import position, seeded
 
 import eights.models
 from eights.agents import load
@@ -17,7 +18,6 @@ from eights.frontends.server import create_app
 from eights.frontends.table.keys import key_path
 from eights.frontends.table.saves import Saves, UnreadableSave
 from eights.frontends.table.sitting import Sitting
-from playing import position, seeded
 
 GOLDEN = Path(__file__).with_name("golden")
 NEW = {"game": "crazy_eights", "players": 2, "seed": 123456789, "opponent": "champion"}

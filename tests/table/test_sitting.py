@@ -6,11 +6,11 @@ import re
 from dataclasses import asdict
 
 import pytest
+from playing import every_table, position
 
 from eights.agents import load
 from eights.engine import Game, IllegalMove
 from eights.frontends.table.sitting import Sitting
-from playing import every_table, position
 
 
 def names_of_cards(frame):

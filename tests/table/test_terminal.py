@@ -4,6 +4,7 @@ import io
 import sys
 
 import pytest
+from playing import position
 
 from eights.agents import load
 from eights.cli import main
@@ -11,7 +12,6 @@ from eights.engine import Game
 from eights.frontends import terminal
 from eights.frontends.table.sitting import Sitting
 from eights.frontends.terminal_input import spelling, typed_move
-from playing import position
 
 
 @pytest.fixture
