@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from habit_plots import plot_eights, plot_tips
 from habit_situations import BLACK_JACK, CALLS, CRAZY_EIGHTS, EIGHTS_BY_RIVAL, Habit, Positions, following
+from markdown_table import print_table
 from numpy.typing import NDArray
 
 from eights.agents import load
@@ -75,15 +76,6 @@ def self_play(
 
 def only(situations: Iterable[str], shares: Shares) -> Shares:
     return {situation: shares[situation] for situation in situations}
-
-
-def print_table(title: str, head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """In Markdown, as the manual has it."""
-    lines = [head, ["---"] * len(head), *([str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    print(f"\n{title}\n")
-    for line in lines:
-        print("|", " | ".join(map(str.ljust, line, widths)), "|", flush=True)
 
 
 def print_shares(title: str, heading: str, shares: Shares) -> None:

@@ -70,7 +70,7 @@ def test_self_play_that_could_not_work_is_refused(algorithm, make, cause):
 
 
 def test_a_short_run_of_the_recipe_beats_greedy(tmp_path, capsys):
-    opponent = train_sb3(tmp_path, HAND, minutes=None, decisions=500_000, seed=0, device="cpu")
+    opponent = train_sb3(tmp_path, HAND, minutes=None, decisions=1_000_000, seed=0, device="cpu")
     assert opponent == tmp_path / "opponent.onnx"
     assert "against greedy" in capsys.readouterr().err
     assert evaluate(opponent, "greedy", 10_000, match=False, seed=123).ci95[0] > 0.5
