@@ -71,7 +71,7 @@ class Encoder(nn.Module):
         self.rank_after = _constant((ids.RANK[CARD_IDS] + 1) @ lays - 1, torch.int64)
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> Encoded:
-        columns = observation.T[None].contiguous()[0]  # torch transposes a plain matrix on one thread.
+        columns = observation.T.contiguous()
         seen = {name: columns[where] for name, where in FEATURES.items()} | {"scalars": columns[_SCALARS]}
         cards = _Cards(
             mine=self._sum(seen["hand"]),
