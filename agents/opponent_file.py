@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from ..engine.features import FEATURE_VERSION, OBSERVATION_SIZE
 from ..engine.options import ACTION_COUNTS
+from .runtime import session_for
 
 OPPONENT_FORMAT = "eights-opponent"
 OPPONENT_VERSION = 1
@@ -42,11 +42,8 @@ class OpponentFile:
         return outputs[0], outputs[1].reshape(-1) if len(outputs) > 1 else None
 
     def _open(self) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # The networks are small, and callers have the other cores.
-        options.log_severity_level = 4
         try:
-            self._session = onnxruntime.InferenceSession(self._model, options, ["CPUExecutionProvider"])
+            self._session = session_for(self._model)
         except Exception as error:  # onnxruntime's errors share no narrower base.
             raise self._refusal("it is not a whole, self-contained ONNX model") from error
 

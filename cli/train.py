@@ -50,7 +50,12 @@ def command(
     """
     if single_hand and length is not None:
         raise ValueError("--single-hand is short for --length hand: give one of them")
-    flags = {"game": game and game_name(game), "players": players, "calls": calls, "seed": seed}
+    flags: dict[str, Any] = {
+        "game": game and game_name(game),
+        "players": players,
+        "calls": calls,
+        "seed": seed,
+    }
     flags |= {"length": "hand" if single_hand else length, "minutes": minutes, "decisions": decisions}
     flags |= {"algo": algo, "against": against, "device": device}
     given = {name: value for name, value in flags.items() if value is not None} | _assigned(assignments or [])

@@ -1,5 +1,7 @@
 """The bounds of an observation, the same for both games and every table."""
 
+from __future__ import annotations  # Older Gymnasium cannot subscript a Box.
+
 import numpy as np
 from gymnasium.spaces import Box
 
@@ -18,7 +20,7 @@ _ABOVE_ONE = {
 }
 
 
-def observation_space() -> Box:
+def observation_space() -> Box[np.float32]:
     """A new space each call, so that each has a random generator of its own."""
     high = np.ones(OBSERVATION_SIZE, np.float32)
     for feature, most in _ABOVE_ONE.items():

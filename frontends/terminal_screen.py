@@ -97,7 +97,7 @@ class Screen:
         return Text(" ").join(self._card(card, card in dimmed) for card in cards)
 
     def _card(self, card: str, is_dimmed: bool = False) -> Text:
-        rank, suit = card
+        rank, suit = card[0], card[1]
         symbol = suit if self._console.options.ascii_only else _SYMBOLS.get(suit)
         label = "Joker" if rank == "X" else f"{rank.replace('T', '10')}{symbol}"
         ink = "red3" if suit in "DH" else "grey0"

@@ -45,3 +45,9 @@ def test_only_training_and_the_sb3_adapter_import_torch(tmp_path):
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert not {"torch", "onnx", "stable_baselines3", "eights.train"} & set(done.stdout.split())
+
+
+def test_an_opponent_leaves_no_telemetry_in_the_home_folder(tmp_path):
+    program = "from eights.agents import load; load('champion')._check_game('black_jack')"
+    subprocess.run([sys.executable, "-c", program], env={"HOME": str(tmp_path)}, check=True)
+    assert list(tmp_path.iterdir()) == []

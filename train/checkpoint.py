@@ -30,8 +30,8 @@ class CurvePoint(BaseModel):
 
 
 class Counters(BaseModel):
-    decisions: int = Field(0, ge=0)
-    seconds: float = Field(0.0, ge=0)
+    decisions: int = Field(default=0, ge=0)
+    seconds: float = Field(default=0.0, ge=0)
     curve: list[CurvePoint] = []
 
 

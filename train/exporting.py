@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 import onnx
-import onnxruntime
 import torch
 from torch import Tensor, nn
 
 from ..agents.opponent_file import metadata_for
+from ..agents.runtime import session_for
 from ..engine import Batch
 from ..engine.options import ACTION_COUNTS, GAMES, one_of
 from .files import write_atomically
@@ -54,7 +54,7 @@ def export_masked(network: nn.Module, path: Path, game: str, training: Mapping[s
     model = _to_onnx(network, example, list(inputs), ["logits", "value"][: len(expected)])
     onnx.helper.set_model_props(model, metadata)
     content = model.SerializeToString()
-    logits = onnxruntime.InferenceSession(content, providers=["CPUExecutionProvider"]).run(None, inputs)[0]
+    logits = session_for(content).run(None, inputs)[0]
     if not np.allclose(logits, expected[0].numpy(), rtol=TOLERANCE, atol=TOLERANCE):
         raise ValueError("the exported logits differ from the network's, so nothing was written")
     write_atomically(path, content)

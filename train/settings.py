@@ -85,7 +85,8 @@ class Settings(BaseModel):
         """The tables of the mix. The learning curve is measured at the first."""
         if self.game == "black_jack" and "match" in self.length:
             raise ValueError("length: black_jack is always one hand")
-        matches = [length == "match" for length in self.length] if self.game == "crazy_eights" else []
+        lengths = self.length if self.game == "crazy_eights" else ()
+        matches: list[bool | None] = [length == "match" for length in lengths]
         mix = itertools.product(self.players, matches or [None], self.calls or [None])
         return [Options(self.game, players, match, calls) for players, match, calls in mix]
 
