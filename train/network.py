@@ -4,17 +4,23 @@ import torch
 from torch import Tensor, nn
 
 from ..engine import OBSERVATION_SIZE
+from ..engine.cards import CALL_CARDS
 from ..engine.options import ACTION_COUNTS
 from .encoder import Encoded, Encoder
 from .exporting import ILLEGAL_LOGIT
+
+NEVER = -1000.0
+"""The logit of a move that is legal but not to be played."""
 
 
 class Network(nn.Module):
     """A decision has about three legal moves, so scoring only those is cheap."""
 
-    def __init__(self, game: str, width: int, move_width: int) -> None:
+    def __init__(self, game: str, width: int, move_width: int, promises: bool = False) -> None:
         super().__init__()
         self.game = game
+        # "Cards" gains only its penalty. Self-play learns to hoard cards by it, and games stop ending.
+        self.shuns_promises = game == "black_jack" and not promises
         self.encoder = Encoder(game)
         sample = self.encoder(
             torch.zeros(1, OBSERVATION_SIZE), torch.ones(1, ACTION_COUNTS[game], dtype=torch.bool)
@@ -39,7 +45,10 @@ class Network(nn.Module):
         """A logit for each move, and the log-odds of winning for each decision."""
         position = self.position(encoded.positions)
         moves = self.move(encoded.moves).add_(self.context(position).index_select(0, encoded.decision))
-        return self.score(moves).squeeze(1), self.value(position).squeeze(1)
+        logits = self.score(moves).squeeze(1)
+        if self.shuns_promises:
+            logits = logits.masked_fill(encoded.action == CALL_CARDS, NEVER)
+        return logits, self.value(position).squeeze(1)
 
 
 class Opponent(nn.Module):

@@ -21,7 +21,8 @@ class Learner:
         self.settings = settings
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(settings.seed)
-            self.network = Network(settings.game, settings.width, settings.move_width).to(settings.device)
+            network = Network(settings.game, settings.width, settings.move_width, settings.promises)
+        self.network = network.to(settings.device)
         self.optimizer = torch.optim.Adam(self.network.parameters(), betas=(0.9, 0.99), eps=1e-6, fused=True)
         self.model: nn.Module = self.network  # With several processes, a wrapper that averages gradients.
 

@@ -61,6 +61,7 @@ class Settings(BaseModel):
     clip: float = Field(0.2, gt=0, le=1)
     value_weight: float = Field(2.0, ge=0, le=100)
     sparse_views: float = Field(0.1, ge=0, le=1, description="The share of tables that hide optional keys.")
+    promises: bool = Field(False, description='Whether the learner may call "Cards" in Black Jack.')
     checkpoint_seconds: float = Field(30, ge=0)
     eval_games: int = Field(2000, ge=0, le=10**6, description="For each point of the learning curve.")
 

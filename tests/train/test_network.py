@@ -6,12 +6,13 @@ import re
 import numpy as np
 import pytest
 import torch
-from playing import random_play
+from playing import play, position, random_play
 
 from eights.engine import MOVES, Game, observe
 from eights.engine.options import ACTION_COUNTS
 from eights.train import policy
 from eights.train.encoder import Encoded, Encoder
+from eights.train.network import Network, Opponent
 
 
 def with_suits_renamed(data, suits):
@@ -37,13 +38,13 @@ def test_renaming_suits_that_the_rules_treat_alike_changes_no_description(game, 
             view = table.view(table.turn)
             if not view["legal"]:
                 continue
-            position, moves = encode(encoder, view)
-            renamed_position, renamed_moves = encode(encoder, with_suits_renamed(view, suits))
+            described, moves = encode(encoder, view)
+            renamed, renamed_moves = encode(encoder, with_suits_renamed(view, suits))
             for move, features in moves.items():
                 assert renamed_moves[with_suits_renamed(move, suits)] == pytest.approx(features, abs=1e-5)
             # Suits are listed longest first, so two of one length may swap places.
-            assert np.sort(renamed_position) == pytest.approx(np.sort(position), abs=1e-5)
-            in_the_same_order.append(np.allclose(renamed_position, position, atol=1e-5))
+            assert np.sort(renamed) == pytest.approx(np.sort(described), abs=1e-5)
+            in_the_same_order.append(np.allclose(renamed, described, atol=1e-5))
     assert np.mean(in_the_same_order) > 0.5
 
 
@@ -52,6 +53,16 @@ def test_black_jacks_colours_are_not_alike():
     black = encode(Encoder("black_jack"), view)[1]["JS"]
     red = encode(Encoder("black_jack"), with_suits_renamed(view, "DCSH"))[1]["JH"]
     assert not np.allclose(black, red)
+
+
+@pytest.mark.parametrize(("promises", "chance"), [(False, 0.0), (True, 0.5)])
+def test_a_new_network_calls_cards_only_if_it_may(promises, chance):
+    game = play(position("black_jack", "9H 4C 6S | 3S", "5H", calls="manual"), "9H")
+    observation, mask = torch.tensor(game.observation(0)), torch.tensor(game.action_mask(0)).bool()
+    with torch.random.fork_rng(devices=[]), torch.no_grad():
+        torch.manual_seed(0)
+        logits, _ = Opponent(Network("black_jack", 16, 8, promises))(observation[None], mask[None])
+    assert logits.softmax(1)[0, MOVES.index("call:cards")] == pytest.approx(chance, abs=0.1)
 
 
 def test_moves_are_sampled_by_their_own_decisions_softmax():
