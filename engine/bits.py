@@ -92,6 +92,9 @@ def below(noise: np.uint64, limit: int) -> Any:
 @rule
 def pick(word: int, noise: np.uint64) -> int:
     """A uniformly random member of a set that is not empty."""
-    for _ in range(below(noise, count(word))):
-        word ^= bit(lowest(word))
+    skipped = below(noise, count(word))
+    for place in range(4):  # Most sets are small, and a fixed count needs no branch.
+        word &= word - (place < skipped)
+    for _ in range(4, skipped):
+        word &= word - 1
     return lowest(word)
