@@ -13,6 +13,9 @@ JS := frontends/js
 PACKAGES := $(patsubst %/__init__.py,-p eights.%,$(wildcard */__init__.py))
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
+# Python compiles the few modules it imports far sooner than pip compiles them all, if it may keep them.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: train test bench lint system-packages
 .NOTPARALLEL:
 
@@ -40,7 +43,7 @@ $(BIN)/pip:
 	  { echo 'Eights needs Python 3.11 or later. Name one: make PYTHON=python3.12 $(MAKECMDGOALS)' >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 
-# One stamp for each extra. Python compiles the few modules it imports far sooner than pip compiles them all.
+# One stamp for each extra.
 .venv/installed-train .venv/installed-dev .venv/installed-bench: .venv/installed-%: $(PINS) | $(BIN)/pip
 	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[$*]'
 	@touch $@
