@@ -18,7 +18,7 @@ _BOTS: dict[str, type[BuiltInAgent]] = {
 NAMES = (*_BOTS, "champion")
 """The agents that `load` knows by name."""
 
-LEVELS = {"easy": 4.0, "medium": 1.5, "hard": 0.0}
+LEVELS = {"easy": 40.0, "medium": 12.0, "hard": 0.0}
 """The champion's temperature at each level."""
 
 

@@ -13,7 +13,7 @@ import { parseView } from "./view.js";
 const MAX_TEMPERATURE = 100;
 
 /** @type {typeof Eights.LEVELS} */
-export const LEVELS = Object.freeze({ easy: 4.0, medium: 1.5, hard: 0 });
+export const LEVELS = Object.freeze({ easy: 40, medium: 12, hard: 0 });
 
 /** @type {Promise<OpponentFile[]> | undefined} */
 let champions;
