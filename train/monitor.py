@@ -77,7 +77,6 @@ class Monitor:
 
     def draw_curve(self) -> None:
         from matplotlib.figure import Figure
-        from matplotlib.ticker import PercentFormatter
 
         curve, table = self._counters.curve, self._settings.kinds()[0]
         if not curve:
@@ -90,7 +89,7 @@ class Monitor:
         axes.axhline(1 / table.players, color="grey", linestyle=":", label="fair share")
         what = f"{table.game}, {table.players} players{', match' if table.match else ''}"
         axes.set_title(f"{what}, against {self._rival}", parse_math=False)
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.yaxis.set_major_formatter(lambda rate, _: f"{100 * rate:g}%")
         axes.legend(loc="lower right")
         picture = io.BytesIO()
         figure.savefig(picture, format="png", dpi=120)
