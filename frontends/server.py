@@ -4,6 +4,7 @@ Every refusal, on any route, is `{"error": "one line"}`: raise `HTTPException(st
 """
 
 import errno
+import gc
 import os
 import socket
 from collections.abc import Callable, Mapping, Sequence
@@ -60,6 +61,7 @@ def serve(
     app: FastAPI, host: str = LOOPBACK, port: int = 8000, *, on_listening: Callable[[str], object] = print
 ) -> None:
     """Serve until Ctrl-C. `on_listening` gets the URL once clients can connect; port 0 takes a free one."""
+    gc.freeze()  # Or each full collection would stall an answer while it scanned all that was imported.
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         on_listening(f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}")
