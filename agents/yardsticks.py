@@ -1,7 +1,9 @@
 """`random` and `greedy`. Every published win rate is measured against them, so they never change."""
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..engine import Batch
 from ..engine.bits import bit, count, has, lowest, pick, substream
 from ..engine.cards import (
     CALL_CARDS,
@@ -25,7 +27,11 @@ class RandomAgent(BuiltInAgent):
     name = "random"
 
     def _choose(self, tables: TableArray, rows: Rows) -> Actions:
-        return _random_actions(tables, rows, self._salt())
+        return _random_actions(tables["legal"], rows, self._salt())
+
+    def act_batch(self, batch: Batch) -> Actions:
+        # Reading the tables themselves would pull them out of the other cores' caches.
+        return _random_actions(batch._legal(), np.arange(batch.size), self._salt())
 
 
 class GreedyAgent(BuiltInAgent):
@@ -75,10 +81,10 @@ def _greedy_worth(table: Table, move: int) -> int:
 
 
 @kernel
-def _random_actions(tables: TableArray, rows: Rows, salt: np.uint64) -> Actions:
+def _random_actions(legal: NDArray[np.int64], rows: Rows, salt: np.uint64) -> Actions:
     actions = np.empty(len(rows), np.int64)
     for index, row in enumerate(rows):
-        actions[index] = pick(tables[row].legal, substream(salt, row))
+        actions[index] = pick(legal[row], substream(salt, row))
     return actions
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .cpu import CpuTables
 from .illegal import IllegalMove, refusal
@@ -91,6 +92,10 @@ class Batch:
 
     def _tables(self) -> TableArray:
         return self._arrays.to_host(self._arrays.tables)
+
+    def _legal(self) -> NDArray[np.int64]:
+        """Each table's legal moves, as a set."""
+        return self._arrays.legal if self.device == "cpu" else self._tables()["legal"]
 
 
 def _backend(device: str) -> Any:

@@ -11,7 +11,7 @@ from .cards import SUITS, points_in
 from .features import OBSERVATION, OBSERVATION_SIZE
 from .illegal import IllegalMove, refusal
 from .kernels import start_games
-from .log import NO_ACTION, LoggedTable, observe_one
+from .log import NO_ACTION, LoggedTable, observe_one, write_mask
 from .names import MOVES, names_in, parse_move
 from .options import DEFAULT_MAX_MOVES, Options, seed_or_fresh, whole_number
 from .position import Position, set_up
@@ -200,9 +200,9 @@ class Game:
 
     def action_mask(self, seat: int) -> NDArray[np.int8]:
         """1 for each legal action id; all 0 for a seat that is not to move."""
-        legal = self._log.legal if self._checked(seat) == self.turn else 0
-        octets = np.frombuffer(legal.to_bytes(8, "little", signed=True), np.uint8)
-        return np.unpackbits(octets, count=self._options.action_count, bitorder="little").view(np.int8)
+        mask = np.empty(self._options.action_count, np.int8)
+        write_mask(self._log.legal if self._checked(seat) == self.turn else 0, mask)
+        return mask
 
     def record(self) -> dict[str, Any]:
         """The whole game so far, hidden cards implied, as versioned JSON data."""

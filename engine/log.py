@@ -11,6 +11,7 @@ from .features import observe
 from .jit import kernel
 from .names import MOVES
 from .rules import play
+from .spread import write_bits
 from .table import NO_PENALTY, TableArray
 
 NO_ACTION = -1
@@ -56,6 +57,11 @@ class LoggedTable:
 @kernel
 def observe_one(tables: TableArray, seat: int, out: NDArray[Any]) -> None:
     observe(tables[0], seat, out[0])
+
+
+@kernel
+def write_mask(legal: int, out: NDArray[np.int8]) -> None:
+    write_bits(out, legal)
 
 
 @kernel

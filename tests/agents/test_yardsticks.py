@@ -99,6 +99,15 @@ def test_greedy_chooses_for_a_batch_as_it_does_for_a_view():
     assert np.array_equal(points[actions[laying]], (batch.action_mask[laying, :52] * points).max(axis=1))
 
 
+@pytest.mark.parametrize("game", ["crazy_eights", "black_jack"])
+def test_random_chooses_alike_for_a_batch_and_in_the_arena(game):
+    batch, for_batch, in_arena = Batch(game, size=64, seed=1), load("random", seed=2), load("random", seed=2)
+    for _ in range(50):
+        actions = for_batch.act_batch(batch)
+        assert np.array_equal(actions, in_arena._choose(batch._tables(), np.arange(64)))
+        batch.step(actions)
+
+
 def greedy_win_rate(table, tables, games_each):
     """Each table counts a fixed number of games. Stopping after so many in all would favour short ones."""
     batch, greedy, random = (
