@@ -12,7 +12,6 @@ from .tally import Tally, interval, totals
 
 MAX_GAMES = 10**9
 _FEWEST_DEALS, _MOST_DEALS = 16, 1024  # In a round.
-_ROUNDS_WANTED = 16  # To share out between workers, and to show progress by.
 
 
 @dataclass(eq=False)
@@ -23,6 +22,7 @@ class Duel:
     games: int
     seed: int
     record: Path | None = None
+    rounds_wanted: int = 16  # To share out between workers, and to show progress by.
     tally: Tally = field(default_factory=Tally)
 
     @property
@@ -31,7 +31,7 @@ class Duel:
 
     def rounds(self) -> range:
         """The number of each round's first game. The cut never depends on the workers."""
-        deals = math.ceil(self.games / self.options.players / _ROUNDS_WANTED)
+        deals = math.ceil(self.games / self.options.players / self.rounds_wanted)
         return range(0, self.games, self.options.players * min(max(deals, _FEWEST_DEALS), _MOST_DEALS))
 
     def mirrored(self) -> "Duel":

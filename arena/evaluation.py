@@ -37,6 +37,16 @@ def evaluate(
     duel = Duel(entrant(agent, game), entrant(vs, game), options, games, seed)
     if record is not None:
         duel.record = folder_for_records(record)
+    return _played(duel, workers, progress)
+
+
+def spot_check(agent: AgentLike, vs: AgentLike, games: int, options: Options, seed: int) -> Result:
+    """A trainer's evaluation. A network's time goes by the call, so it gets the largest batches."""
+    sides = entrant(agent, options.game), entrant(vs, options.game)
+    return _played(Duel(*sides, options, games, seed, rounds_wanted=1), workers=1, progress=None)
+
+
+def _played(duel: Duel, workers: int, progress: Progress | None) -> Result:
     for failure in play_duels([duel], workers, progress):
         failure.so_far = duel.result()
         raise failure

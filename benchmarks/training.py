@@ -11,7 +11,7 @@ import torch
 from measure import Work, median_rates, peak_megabytes, report
 from sb3 import training
 
-from eights.arena import evaluate
+from eights.arena import Result, evaluate
 from eights.engine.options import Options
 from eights.train.ppo import Learner
 from eights.train.rollout import SelfPlay
@@ -55,17 +55,21 @@ def beside_maskable_ppo(game: str) -> None:
     report(f"{game}, eights train over MaskablePPO", rates["ours"] / rates["theirs"], "×", at_least=3)
 
 
+def train_and_evaluate(budget: float) -> tuple[float, Result]:
+    """The seconds that the whole command takes, and how its opponent fares."""
+    with tempfile.TemporaryDirectory() as folder:
+        flags = ["--single-hand", "--seed", "0", "--minutes", str(budget / 60), "--out", folder]
+        started = time.perf_counter()
+        subprocess.run([sys.executable, "-m", "eights.cli", "train", *flags], check=True, capture_output=True)
+        seconds = time.perf_counter() - started
+        return seconds, evaluate(f"{folder}/opponent.onnx", "greedy", GAMES, match=False, seed=1)
+
+
 def seconds_to_the_goal() -> None:
     """Run the command with ever longer budgets, until a win rate's whole interval is above the goal."""
+    train_and_evaluate(BUDGETS[0])  # The first run may compile.
     for budget in BUDGETS:
-        with tempfile.TemporaryDirectory() as folder:
-            flags = ["--single-hand", "--seed", "0", "--minutes", str(budget / 60), "--out", folder]
-            started = time.perf_counter()
-            subprocess.run(
-                [sys.executable, "-m", "eights.cli", "train", *flags], check=True, capture_output=True
-            )
-            seconds = time.perf_counter() - started
-            result = evaluate(f"{folder}/opponent.onnx", "greedy", GAMES, match=False, seed=1)
+        seconds, result = train_and_evaluate(budget)
         low, high = result.ci95
         print(f"After {budget} s: {result.win_rate:.1%} ({low:.1%} to {high:.1%}) of {GAMES:,} hands")
         if low >= GOAL:

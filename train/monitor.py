@@ -10,7 +10,7 @@ import torch
 
 from ..agents import BuiltInAgent
 from ..agents.base import Actions
-from ..arena import evaluate
+from ..arena.evaluation import spot_check
 from ..engine.kernels import Rows, masks_of, observations_of
 from ..engine.options import ACTION_COUNTS
 from ..engine.table import TableArray
@@ -96,7 +96,7 @@ class Monitor:
         write_atomically(self._folder / "learning_curve.png", picture.getvalue())
 
     def _measure(self, games: int) -> CurvePoint:
-        table = self._settings.kinds()[0].for_game()
-        result = evaluate(NetworkAgent(self._network), self._rival, games, seed=CURVE_SEED, **table)
+        table = self._settings.kinds()[0]
+        result = spot_check(NetworkAgent(self._network), self._rival, games, table, CURVE_SEED)
         so_far = self._counters.model_dump(include={"decisions", "seconds"})
         return CurvePoint(**so_far, games=result.games, win_rate=result.win_rate, ci95=result.ci95)

@@ -14,7 +14,7 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import ConstantSchedule
 
-from ..arena import evaluate
+from ..arena.evaluation import spot_check
 from ..engine.features import FEATURE_VERSION
 from ..engine.options import Options, one_of, seed_or_fresh, whole_number
 from ..envs.sb3 import EightsVecEnv
@@ -116,7 +116,7 @@ class _Pace(BaseCallback):
     def _win_rate(self) -> float:
         """Shown only. Nothing in training depends on it."""
         agent = PolicySnapshot(self.model.policy, samples=False)
-        result = evaluate(agent, "greedy", CHECK_GAMES, seed=0, **self._options.for_game())
+        result = spot_check(agent, "greedy", CHECK_GAMES, self._options, seed=0)
         self._checked = time.monotonic()
         return result.win_rate
 

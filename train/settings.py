@@ -52,7 +52,7 @@ class Settings(BaseModel):
 
     width: int = Field(64, ge=8, le=4096, description="Of the two layers that read the position.")
     move_width: int = Field(32, ge=8, le=1024, description="Of the two layers that score a move.")
-    tables: int = Field(2048, ge=16, le=2**18, description="In each process; also the size of a minibatch.")
+    tables: int = Field(4096, ge=16, le=2**18, description="In each process; also the size of a minibatch.")
     steps: int = Field(48, ge=8, le=1024, description="Decisions at each table in one rollout.")
     learning_rate: float = Field(3e-3, gt=0, le=1, description="At the start; it falls to 0.")
     entropy: float = Field(0.03, ge=0, le=10, description="The entropy bonus at the start,")
