@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 import threading
-from collections import Counter
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -161,7 +160,7 @@ def test_a_seed_repeats_choices_that_follow_the_probabilities(node):
 
     first = moves(1)
     assert first == moves(1) != moves(2)
-    shares = {move: times / len(first) for move, times in Counter(first).items()}
+    shares = {move: first.count(move) / len(first) for move in VIEW["legal"]}
     assert shares == pytest.approx(load("champion", temperature=5).advise(VIEW).probabilities, abs=0.08)
 
 
