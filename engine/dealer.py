@@ -30,7 +30,7 @@ def deal(table: Table, cards_each: int) -> None:
     begin_turn(table, table.lead)
 
 
-@rule
+@hot_rule
 def begin_turn(table: Table, seat: int) -> None:
     table.turn = seat
     table.phase = OPENING
@@ -50,7 +50,7 @@ def opening_moves(table: Table) -> int:
     return playable if playable else draw_or_pass(table)
 
 
-@rule
+@hot_rule
 def draw_or_pass(table: Table) -> int:
     return bit(DRAW) if table.stock_size else bit(PASS)
 

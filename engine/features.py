@@ -68,7 +68,7 @@ def as_records(observations: NDArray[np.float32]) -> NDArray[Any]:
     return observations.reshape(-1).view(OBSERVATION)
 
 
-@rule
+@hot_rule
 def observe(table: Table, seat: int, out: Observation) -> None:
     me = table.seats[seat]
     pile = bit(table.top) | (0 if has(table.missing, NO_DISCARDS) else table.discards)

@@ -10,7 +10,7 @@ from .jit import hot_rule, rule
 from .table import MAX_GROUPS, NOBODY, Seat, Table
 
 
-@rule
+@hot_rule
 def openers(table: Table) -> int:
     """The cards that can open a turn."""
     if table.debt:
@@ -49,7 +49,7 @@ def see_card(table: Table, seat: int, card: int) -> None:
         table.suit = SUIT[card]
 
 
-@rule
+@hot_rule
 def see_suit(table: Table, seat: int, suit: int) -> None:
     table.suit = table.seats[seat].named_suit = suit
 
@@ -94,7 +94,7 @@ def see_call(player: Seat, call: int) -> None:
     player.said_cards = call == CALL_CARDS
 
 
-@rule
+@hot_rule
 def forget(player: Seat) -> None:
     """Know nothing of this hand but its size."""
     player.groups = 1 if player.held > 0 else 0
@@ -128,7 +128,7 @@ def _leave_group(player: Seat, card: int) -> None:
     forget(player)  # Only house rules get here.
 
 
-@rule
+@hot_rule
 def _drop_group(player: Seat, dropped: int) -> None:
     player.groups -= 1
     for group in range(dropped, player.groups):

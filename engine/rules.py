@@ -45,7 +45,7 @@ def play(table: Table, move: int) -> None:
     table.legal = legal_moves(table)
 
 
-@rule
+@hot_rule
 def play_on(table: Table, move: int) -> None:
     """Play `move`, and on until someone has a choice or the game is over."""
     while True:
@@ -61,7 +61,7 @@ def play_forced(table: Table) -> None:
         play_on(table, lowest(table.legal))
 
 
-@rule
+@hot_rule
 def earned(table: Table, seat: int) -> np.float32:
     """The sum of a seat's rewards in this game so far."""
     if table.rewards_points:

@@ -86,7 +86,7 @@ def _pieces(builder: Any, out: Any, size: Any) -> list[tuple[Any, int]]:
     if not isinstance(out, types.NestedArray):  # The size is not known yet, so the two may overlap.
         return [(index(0), 32), (builder.sub(size, index(32)), 32)]
     pieces, first = [], 0
-    for lanes in (8, 4, 2, 1):
+    for lanes in (16, 8, 4, 2, 1):
         while first + lanes <= out.nitems:
             pieces.append((index(first), lanes))
             first += lanes

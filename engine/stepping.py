@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .bits import has, substream
 from .features import Observation, observe
-from .jit import rule
+from .jit import hot_rule, rule
 from .rules import earned, play_forced, play_on, start
 from .spread import write_bits
 from .table import OVER, Table
@@ -18,7 +18,7 @@ def is_legal(legal: int, action: int) -> bool:
     return 0 <= action < 64 and has(legal, action)
 
 
-@rule
+@hot_rule
 def decide(table: Table, action: int, rewards: NDArray[np.float32]) -> bool:
     """Play one decision and pay for it. Return whether it ended the game."""
     for seat in range(table.players):
@@ -29,7 +29,7 @@ def decide(table: Table, action: int, rewards: NDArray[np.float32]) -> bool:
     return table.phase == OVER
 
 
-@rule
+@hot_rule
 def present(table: Table, observation: Observation, mask: NDArray[Any]) -> None:
     """Show the next decision, dealing new games until there is one."""
     while table.phase == OVER:

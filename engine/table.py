@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .bits import GOLDEN_STEP, below, scramble
-from .jit import rule
+from .jit import hot_rule
 from .structs import Flag, Number, Seed, Set, Small, dtype_of
 
 CRAZY_EIGHTS, BLACK_JACK = range(2)
@@ -87,18 +87,18 @@ TABLE = dtype_of(Table)
 TableArray = NDArray[Any]
 
 
-@rule
+@hot_rule
 def noise(table: Table) -> np.uint64:
     table.rng += GOLDEN_STEP
     return scramble(table.rng)
 
 
-@rule
+@hot_rule
 def roll(table: Table, sides: int) -> int:
     return below(noise(table), sides)
 
 
-@rule
+@hot_rule
 def seat_after(table: Table, seat: int, steps: int, direction: int) -> int:
     """The seat `steps` places on, for up to one full round."""
     seat += steps * direction
