@@ -95,7 +95,7 @@ class Batch:
 
     def _legal(self) -> NDArray[np.int64]:
         """Each table's legal moves, as a set."""
-        return self._arrays.legal if self.device == "cpu" else self._tables()["legal"]
+        return self._arrays.legal
 
 
 def _backend(device: str) -> Any:

@@ -36,6 +36,11 @@ class CudaTables:
         self._first_illegal = cuda.to_device(np.array([size], np.int32))
         self._grid = (-(-size // THREADS_A_BLOCK), THREADS_A_BLOCK)
 
+    @property
+    def legal(self) -> Any:
+        """A copy on the host, where agents choose."""
+        return self.to_host(self.tables)["legal"]
+
     def actions_from(self, actions: Any) -> DeviceArray:
         """Actions that are on the GPU already, such as a torch tensor, stay there."""
         if hasattr(actions, "__cuda_array_interface__"):

@@ -6,6 +6,7 @@ import sys
 import numpy as np
 import pytest
 
+from eights.agents import load
 from eights.engine import Batch, IllegalMove
 
 cpu, gpu = (Batch(size=5, seed=3, device=device, **json.loads(sys.argv[1])) for device in ("cpu", "cuda"))
@@ -22,4 +23,5 @@ for step in range(40):
     for on_cpu, on_gpu in zip(cpu.step(actions), gpu.step(actions), strict=True):
         np.testing.assert_array_equal(on_gpu.copy_to_host(), on_cpu)
     finished += int(on_cpu.sum())
+np.testing.assert_array_equal(*(load("random", seed=1).act_batch(batch) for batch in (gpu, cpu)))
 print(finished)
