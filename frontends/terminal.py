@@ -6,8 +6,8 @@ import time
 
 from ..agents import BuiltInAgent
 from ..engine import Game
+from .table.human_game import Frame, HumanGame
 from .table.scene import Scene
-from .table.sitting import Frame, Sitting
 from .table.words import PERSON
 from .terminal_input import typed_move
 from .terminal_screen import Screen
@@ -19,33 +19,33 @@ def play(game: Game, opponent: BuiltInAgent) -> None:
     """Play `game` from seat 0, with `opponent` in every other seat, until it ends or the person leaves."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")  # A stray byte is one more mistyped card.
-    screen, sitting = Screen(game.name), Sitting(game)
+    screen, human = Screen(game.name), HumanGame(game)
     try:
         screen.show_help()
         while not game.over:
-            _play_hand(sitting, opponent, screen)
+            _play_hand(human, opponent, screen)
     except (EOFError, KeyboardInterrupt):
         screen.say("\nYou leave the table.")
 
 
-def _play_hand(sitting: Sitting, opponent: BuiltInAgent, screen: Screen) -> None:
-    hand_number = sitting.game.hands_played + 1
-    frames = sitting.deal(opponent)
+def _play_hand(human: HumanGame, opponent: BuiltInAgent, screen: Screen) -> None:
+    hand_number = human.game.hands_played + 1
+    frames = human.deal(opponent)
     screen.show_deal(frames[0].scene, hand_number)
     scene = _tell(frames, screen)
     while not scene.result:
         screen.show_table(scene)
-        scene = _tell(_ask_for_move(sitting, opponent, scene, screen), screen)
+        scene = _tell(_ask_for_move(human, opponent, scene, screen), screen)
     screen.show_result(scene)
-    if screen.is_watched and not sitting.game.over:
+    if screen.is_watched and not human.game.over:
         _read(screen, "Press Enter for the next hand. ")
 
 
-def _ask_for_move(sitting: Sitting, opponent: BuiltInAgent, scene: Scene, screen: Screen) -> list[Frame]:
+def _ask_for_move(human: HumanGame, opponent: BuiltInAgent, scene: Scene, screen: Screen) -> list[Frame]:
     while True:
         match _read(screen, "> "):
             case "?" | "hint":
-                screen.say(sitting.hint().text, "cyan")
+                screen.say(human.hint().text, "cyan")
             case "help":
                 screen.show_help()
             case typed:
@@ -55,7 +55,7 @@ def _ask_for_move(sitting: Sitting, opponent: BuiltInAgent, scene: Scene, screen
                     screen.say(str(mistake), "yellow")
                     screen.show_choices(scene)
                 else:
-                    return sitting.play(move, opponent)
+                    return human.play(move, opponent)
 
 
 def _read(screen: Screen, prompt: str) -> str:

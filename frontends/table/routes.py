@@ -13,10 +13,10 @@ from pydantic import BaseModel
 from ...agents import LEVELS, BuiltInAgent
 from ...engine import Game
 from ...engine.validation import Model, validated
+from .human_game import Frame, HumanGame
 from .keys import key_path
 from .opponents import DEFAULT_LEVEL, chosen, listed
 from .saves import Saves, UnreadableSave
-from .sitting import Frame, Sitting
 
 Answer = dict[str, Any]
 
@@ -66,33 +66,33 @@ class Dealer:
         }
 
     def new(self, asked: NewGame) -> Answer:
-        sitting = Sitting(Game(**asked.model_dump(exclude={"opponent", "level"})))
-        return self._answer(sitting, sitting.deal(self._opponent(asked, sitting)))
+        human = HumanGame(Game(**asked.model_dump(exclude={"opponent", "level"})))
+        return self._answer(human, human.deal(self._opponent(asked, human)))
 
     def resume(self, asked: Saved) -> Answer:
-        sitting = self._saves.open(asked.save)
-        return self._answer(sitting, [sitting.so_far()])
+        human = self._saves.open(asked.save)
+        return self._answer(human, [human.so_far()])
 
     def play(self, asked: Move) -> Answer:
-        sitting = self._saves.open(asked.save)
-        return self._answer(sitting, sitting.play(asked.move, self._opponent(asked, sitting)))
+        human = self._saves.open(asked.save)
+        return self._answer(human, human.play(asked.move, self._opponent(asked, human)))
 
     def next_hand(self, asked: NextHand) -> Answer:
-        sitting = self._saves.open(asked.save)
-        return self._answer(sitting, sitting.deal(self._opponent(asked, sitting)))
+        human = self._saves.open(asked.save)
+        return self._answer(human, human.deal(self._opponent(asked, human)))
 
     def hint(self, asked: Saved) -> Answer:
         return asdict(self._saves.open(asked.save).hint())
 
-    def _opponent(self, asked: Against, sitting: Sitting) -> BuiltInAgent:
-        return chosen(self._agents, asked.opponent, asked.level, sitting.game.name)
+    def _opponent(self, asked: Against, human: HumanGame) -> BuiltInAgent:
+        return chosen(self._agents, asked.opponent, asked.level, human.game.name)
 
-    def _answer(self, sitting: Sitting, frames: list[Frame]) -> Answer:
-        record = sitting.game.record()
+    def _answer(self, human: HumanGame, frames: list[Frame]) -> Answer:
+        record = human.game.record()
         return {
-            "save": self._saves.seal(sitting),
+            "save": self._saves.seal(human),
             "rules": {name: record.get(name) for name in ("game", "players", "match", "calls")},
-            "has_begun": sitting.has_begun,
+            "has_begun": human.has_begun,
             "frames": [asdict(frame) for frame in frames],
         }
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from cryptography.fernet import Fernet, InvalidToken
 
+from .human_game import HumanGame
 from .keys import kept_key
-from .sitting import Sitting
 
 SAVE_VERSION = 1
 _HEADER = re.compile(r"eights-table\.([0-9]{1,9})\.(.*)", re.DOTALL)
@@ -36,12 +36,12 @@ class Saves:
     def outlast_the_server(self) -> bool:
         return self._key != self._spare_key
 
-    def seal(self, sitting: Sitting) -> str:
-        text = json.dumps({"record": sitting.game.record(), "between_hands": sitting.between_hands})
+    def seal(self, human: HumanGame) -> str:
+        text = json.dumps({"record": human.game.record(), "between_hands": human.between_hands})
         token = Fernet(self._key).encrypt((text + " " * (-len(text) % _BLOCK)).encode())
         return f"eights-table.{SAVE_VERSION}.{self._key_id}.{token.decode()}"
 
-    def open(self, save: str) -> Sitting:
+    def open(self, save: str) -> HumanGame:
         header = _HEADER.fullmatch(save)
         if header and int(header[1]) > SAVE_VERSION:
             raise UnreadableSave("It was saved by a newer release of Eights. Upgrade to go on with it.")
@@ -54,7 +54,7 @@ class Saves:
                 "Another user or computer saved it, or the key file has been lost."
             )
         try:
-            return Sitting.resumed(**json.loads(Fernet(self._key).decrypt(sealed[2])))
+            return HumanGame.resumed(**json.loads(Fernet(self._key).decrypt(sealed[2])))
         except InvalidToken:
             raise UnreadableSave("It is damaged: part of it has been changed or cut off.") from None
 

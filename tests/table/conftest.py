@@ -10,9 +10,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from eights.agents import load
 from eights.frontends.server import create_app
+from eights.frontends.table.human_game import HumanGame
 from eights.frontends.table.keys import key_path
 from eights.frontends.table.saves import Saves
-from eights.frontends.table.sitting import Sitting
 
 NO_PAUSES = "{ const later = setTimeout; window.setTimeout = (action) => later(action, 0); }"
 PATIENCE_MS = 30_000
@@ -141,7 +141,7 @@ def sit(browser, server):
     contexts, errors = [], []
 
     def sit(saved=None, query="", size=(360, 640), hurried=True, **settings):
-        save = saved if isinstance(saved, str | None) else Saves(key_path()).seal(Sitting(saved))
+        save = saved if isinstance(saved, str | None) else Saves(key_path()).seal(HumanGame(saved))
         stored = [] if save is None else [{"name": "eights.game", "value": save}]
         context = browser.new_context(
             viewport={"width": size[0], "height": size[1]},

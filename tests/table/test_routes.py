@@ -15,9 +15,9 @@ import eights.models
 from eights.agents import load
 from eights.engine import Game
 from eights.frontends.server import create_app
+from eights.frontends.table.human_game import HumanGame
 from eights.frontends.table.keys import key_path
 from eights.frontends.table.saves import Saves, UnreadableSave
-from eights.frontends.table.sitting import Sitting
 
 GOLDEN = Path(__file__).with_name("golden")
 NEW = {"game": "crazy_eights", "players": 2, "seed": 123456789, "opponent": "champion"}
@@ -29,7 +29,7 @@ def client(agents):
 
 
 def sealed(game=None):
-    return Saves(key_path()).seal(Sitting(game or Game(seed=1)))
+    return Saves(key_path()).seal(HumanGame(game or Game(seed=1)))
 
 
 def moves_against(client, opponent, level):
@@ -160,7 +160,7 @@ def test_a_key_file_that_holds_no_key_is_left_alone(home, caplog):
     home.mkdir()
     key_path().write_text("half a k")
     saves = Saves(key_path())
-    assert saves.open(saves.seal(Sitting(Game(seed=7)))).game.record()["seed"] == 7
+    assert saves.open(saves.seal(HumanGame(Game(seed=7)))).game.record()["seed"] == 7
     assert not saves.outlast_the_server
     assert str(key_path()) in caplog.text
     assert key_path().read_text() == "half a k"

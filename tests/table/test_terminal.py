@@ -10,7 +10,7 @@ from eights.agents import load
 from eights.cli import main
 from eights.engine import Game
 from eights.frontends import terminal
-from eights.frontends.table.sitting import Sitting
+from eights.frontends.table.human_game import HumanGame
 from eights.frontends.terminal_input import spelling, typed_move
 
 
@@ -76,10 +76,10 @@ def test_mistakes_are_asked_for_again_and_cost_nothing(play):
     ],
 )
 def test_moves_as_people_type_them(agents, laid, typed, move):
-    sitting = Sitting(position("black_jack", "TH TC QH X2 | 3S", "5H", calls="manual"))
+    human = HumanGame(position("black_jack", "TH TC QH X2 | 3S", "5H", calls="manual"))
     for card in laid:
-        sitting.play(card, agents["greedy"])
-    assert typed_move(typed, sitting.so_far().scene) == move
+        human.play(card, agents["greedy"])
+    assert typed_move(typed, human.so_far().scene) == move
 
 
 @pytest.mark.parametrize("typed", [b"", b"8s\n", b"Quit\n8s\nc\n10c\n"])

@@ -29,7 +29,7 @@ class Hint:
     text: str
 
 
-class Sitting:
+class HumanGame:
     """The person has seat 0. Play runs on until it is their move, or a hand has ended."""
 
     def __init__(self, game: Game) -> None:

@@ -10,7 +10,7 @@ from playing import every_table, position
 
 from eights.agents import load
 from eights.engine import Game, IllegalMove
-from eights.frontends.table.sitting import Sitting
+from eights.frontends.table.human_game import HumanGame
 
 
 def names_of_cards(frame):
@@ -19,8 +19,8 @@ def names_of_cards(frame):
 
 @every_table
 def test_frames_tell_the_whole_history_and_no_hidden_card(table, agents):
-    sitting, chooser = Sitting(Game(**table, seed=5)), random.Random(5)
-    frames, told, hands = sitting.deal(agents["greedy"]), [], 0
+    human, chooser = HumanGame(Game(**table, seed=5)), random.Random(5)
+    frames, told, hands = human.deal(agents["greedy"]), [], 0
     starter = frames[0].scene.pile[0]
     while hands < 2:
         for frame in frames:
@@ -32,18 +32,18 @@ def test_frames_tell_the_whole_history_and_no_hidden_card(table, agents):
                     *frame.scene.hand,
                     *(event["move"] for event in told),
                 }
-        scene, view = frames[-1].scene, sitting.game.view(0)
-        if not sitting.between_hands:
+        scene, view = frames[-1].scene, human.game.view(0)
+        if not human.between_hands:
             assert (told, scene.hand, scene.pile[-1]) == (view["history"], view["hand"], view["top"])
-        assert Sitting.resumed(sitting.game.record(), sitting.between_hands).so_far().scene == scene
-        if sitting.game.over:
+        assert HumanGame.resumed(human.game.record(), human.between_hands).so_far().scene == scene
+        if human.game.over:
             break
         if scene.result:
-            frames, told, hands = sitting.deal(agents["greedy"]), [], hands + 1
+            frames, told, hands = human.deal(agents["greedy"]), [], hands + 1
             starter = frames[0].scene.pile[0]
         else:
             assert scene.prompt
-            frames = sitting.play(chooser.choice(scene.legal[:1] + scene.legal[-2:]), agents["greedy"])
+            frames = human.play(chooser.choice(scene.legal[:1] + scene.legal[-2:]), agents["greedy"])
 
 
 class EndsItsTurn(type(load("greedy"))):
@@ -55,22 +55,22 @@ class EndsItsTurn(type(load("greedy"))):
 def test_an_opponent_that_holds_a_card_back_looks_like_one_that_has_none(calls):
     def frames(kept):
         game = position("black_jack", f"4H 4D | 9H {kept} 3S", "5H", turn=1, calls=calls)
-        return Sitting(game).deal(EndsItsTurn())
+        return HumanGame(game).deal(EndsItsTurn())
 
     assert frames("9C") == frames("6C")
     assert len(frames("9C")) == 2
 
 
 def test_a_hand_of_a_match_is_shown_as_it_ended_until_the_next_is_dealt(agents):
-    sitting = Sitting(position("crazy_eights", "9H KD AC | 2H", "7H", scores=[0, 30]))
-    last = sitting.play("9♥", agents["greedy"])[-1]
+    human = HumanGame(position("crazy_eights", "9H KD AC | 2H", "7H", scores=[0, 30]))
+    last = human.play("9♥", agents["greedy"])[-1]
     assert [event["text"] for event in last.events] == ["Fox lays the 2 of hearts."]
     assert (last.scene.hand, last.scene.pile[-1], last.scene.legal) == (["AC", "KD"], "2H", [])
     assert last.scene.result.cards_left == [{"AC": 1, "KD": 10}, {}]
     assert [seat.score for seat in last.scene.seats] == [0, 41]
     with pytest.raises(IllegalMove, match="not your move"):
-        sitting.play(sitting.game.legal[0], agents["greedy"])
-    assert len(sitting.deal(agents["greedy"])[0].scene.hand) == 7
+        human.play(human.game.legal[0], agents["greedy"])
+    assert len(human.deal(agents["greedy"])[0].scene.hand) == 7
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_a_hand_of_a_match_is_shown_as_it_ended_until_the_next_is_dealt(agents):
     ],
 )
 def test_a_blocked_hand_is_explained(agents, game, hands, title, text):
-    result = Sitting(position(game, hands, "7H", max_moves=1)).play("9H", agents["greedy"])[-1].scene.result
+    result = HumanGame(position(game, hands, "7H", max_moves=1)).play("9H", agents["greedy"])[-1].scene.result
     assert result.title == title
     assert text in result.text
 
@@ -104,7 +104,7 @@ def test_a_blocked_hand_is_explained(agents, game, hands, title, text):
     ],
 )
 def test_the_prompt_says_what_may_be_done(agents, hand, debt, moves, prompt):
-    sitting = Sitting(position("black_jack", f"{hand} | 3S", "5H", debt=debt, calls="manual"))
+    human = HumanGame(position("black_jack", f"{hand} | 3S", "5H", debt=debt, calls="manual"))
     for move in moves:
-        sitting.play(move, agents["greedy"])
-    assert sitting.so_far().scene.prompt == prompt
+        human.play(move, agents["greedy"])
+    assert human.so_far().scene.prompt == prompt
