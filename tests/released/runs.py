@@ -1,0 +1,186 @@
+"""Seeded runs whose results a release has promised, through public names alone.
+
+`digests.json` holds what release 0.1.0 gave: `python runs.py > digests.json` with that release on the path.
+This file shares nothing with the other tests, so that no change to them can move a digest.
+"""
+
+import functools
+import hashlib
+import json
+import random
+
+import gymnasium
+import numpy as np
+
+from eights.agents import load
+from eights.arena import evaluate
+from eights.engine import MOVES, Batch, Game, observe
+from eights.envs import black_jack_v0, crazy_eights_v0
+
+TABLES = [
+    *({"game": "crazy_eights", "players": n, "match": match} for n in (2, 3, 4) for match in (False, True)),
+    *({"game": "black_jack", "players": n, "calls": c} for n in range(2, 7) for c in ("auto", "manual")),
+]
+SOME_TABLES = [TABLES[index] for index in (0, 3, 6, 11)]
+GYMNASIUM_IDS = {"crazy_eights": "eights/CrazyEights-v0", "black_jack": "eights/BlackJack-v0"}
+REQUIRED = ("game", "seat", "hand", "hand_sizes", "top", "suit", "legal")
+OPTIONAL = ("turn", "stock", "scores", "target", "debt", "direction", "calls", "starter", "history")
+
+
+def digest(things):
+    sha = hashlib.sha256()
+    for thing in things:
+        if isinstance(thing, np.ndarray):
+            sha.update(f"{thing.dtype} {thing.shape}".encode() + thing.tobytes())
+        else:
+            sha.update(json.dumps(thing, sort_keys=True).encode())
+    return sha.hexdigest()[:12]
+
+
+def without_game(table):
+    return {key: value for key, value in table.items() if key != "game"}
+
+
+def any_legal(masks, chooser):
+    return np.array([chooser.choice(np.flatnonzero(mask)) for mask in masks])
+
+
+@functools.cache
+def records(index):
+    """Of `random` and `greedy` in turn round the table, with and without the limit on moves reached."""
+    made = []
+    for seed, max_moves in enumerate([2000, 2000, 30]):
+        game = Game(**TABLES[index], seed=100 * index + seed, max_moves=max_moves)
+        agents = [load(("random", "greedy")[(seat + seed) % 2], seed=seat) for seat in range(game.players)]
+        while not game.over:
+            game.play(agents[game.turn].act(game.view(game.turn)))
+        made.append(game.record())
+    return made
+
+
+def positions(table, every):
+    """The recorded games again, before every so many moves."""
+    for record in records(TABLES.index(table)):
+        game = Game.from_record(record | {"moves": []})
+        for number, move in enumerate(record["moves"]):
+            if number % every == 0:
+                yield game
+            game.play(move)
+
+
+def moves(table):
+    yield from records(TABLES.index(table))
+
+
+def views(table):
+    for game in positions(table, every=3):
+        yield [game.view(seat) for seat in range(game.players)], game.last_hand, game.hands_played
+
+
+def observations(table):
+    for game in positions(table, every=1):
+        for seat in range(game.players):
+            yield from (game.observation(seat), game.action_mask(seat))
+
+
+def endings(table):
+    for game in map(Game.from_record, records(TABLES.index(table))):
+        yield game.winner, game.scores, game.last_hand, game.hands_played
+        for seat in range(game.players):
+            yield from (game.view(seat), game.observation(seat), game.action_mask(seat))
+
+
+def decisions(table):
+    return [game.view(game.turn) for game in positions(table, every=13)]
+
+
+def sparse_views(table):
+    """A history without `discards` is left out, since the pile may be worked out from it."""
+    for view in decisions(table):
+        yield observe({key: view[key] for key in REQUIRED})
+        for left_out in (*((key,) for key in OPTIONAL), ("history", "discards")):
+            yield observe({key: value for key, value in view.items() if key not in left_out})
+
+
+def odd_views(table):
+    """As another engine might write them: with draws on offer, and histories that our rules cannot make."""
+    chooser = random.Random(0)
+    for view in decisions(table):
+        history = [event for event in view["history"] if chooser.random() < 0.9]
+        for _ in range(chooser.choice([0, 1, 5, 60])):
+            event = {
+                "seat": chooser.randrange(table["players"]),
+                "move": chooser.choice([*MOVES[:64], *["draw", "pass", "penalty"] * 10]),
+                "took": chooser.choice([None, 0, 1, 1, 2, 54]),
+            }
+            history.insert(chooser.randint(0, len(history)), event)
+        legal = view["legal"] + chooser.choice([[], ["draw"], ["pass"]])
+        yield observe(view | {"history": history, "legal": legal, "rules": "an app's own"})
+
+
+def batches(table):
+    rewards = ["win", "points"] if table["game"] == "crazy_eights" else ["win"]
+    for reward, max_moves in zip([*rewards, "win"], [2000] * len(rewards) + [25], strict=True):
+        batch = Batch(**table, size=16, seed=7, reward=reward, max_moves=max_moves)
+        agents = [load("random", seed=1), load("greedy", seed=2)]
+        for step in range(200):
+            yield from (batch.observation, batch.action_mask, batch.turn)
+            yield from batch.step(agents[step % 2].act_batch(batch))
+
+
+def pettingzoo(table):
+    module = {"crazy_eights": crazy_eights_v0, "black_jack": black_jack_v0}[table["game"]]
+    for skip_forced in (True, False):
+        env, chooser = module.env(**without_game(table), skip_forced=skip_forced), random.Random(0)
+        for seed in (3, None):
+            env.reset(seed=seed)
+            for agent in env.agent_iter(400):
+                seen, reward, terminated, truncated, _ = env.last()
+                yield agent, float(reward), terminated, truncated
+                yield from (seen["observation"], seen["action_mask"], env.state())
+                env.step(None if terminated or truncated else any_legal([seen["action_mask"]], chooser)[0])
+
+
+def single_env(table):
+    chooser = random.Random(0)
+    env = gymnasium.make(GYMNASIUM_IDS[table["game"]], **without_game(table), opponent=["random", "greedy"])
+    observation, info = env.reset(seed=5)
+    for _ in range(200):
+        yield from (observation, info["action_mask"])
+        observation, reward, terminated, truncated, info = env.step(
+            *any_legal([info["action_mask"]], chooser)
+        )
+        yield float(reward), terminated, truncated
+        if terminated or truncated:
+            yield observation
+            observation, info = env.reset()
+
+
+def vector_env(table):
+    chooser, options = random.Random(0), without_game(table) | {"opponent": ["random", "greedy"]}
+    envs = gymnasium.make_vec(GYMNASIUM_IDS[table["game"]], 8, **options)
+    observation, info = envs.reset(seed=5)
+    for _ in range(150):
+        yield from (observation, info["action_mask"])
+        observation, *outcome, info = envs.step(any_legal(info["action_mask"], chooser))
+        yield from outcome
+
+
+def evaluations(table):
+    result = evaluate("greedy", "random", 120, **table, seed=9)
+    yield result.table, result.games, result.wins, result.no_winner
+    yield [round(figure, 6) for figure in (*result.ci95, result.mean_points or 0)]
+
+
+RUNS = {
+    "-".join(map(str, [run.__name__, *table.values()])): functools.partial(run, table)
+    for runs, tables in (
+        ((moves, views, observations, endings, sparse_views, odd_views, batches), TABLES),
+        ((pettingzoo, single_env, vector_env, evaluations), SOME_TABLES),
+    )
+    for run in runs
+    for table in tables
+}
+
+if __name__ == "__main__":
+    print(json.dumps({name: digest(run()) for name, run in RUNS.items()}, indent=1))

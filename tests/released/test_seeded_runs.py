@@ -1,0 +1,14 @@
+"""At a table with no `rules`, a seed gives what it gave in release 0.1.0."""
+
+import json
+from pathlib import Path
+
+import pytest
+from released.runs import RUNS, digest
+
+RELEASED = json.loads(Path(__file__).with_name("digests.json").read_text())
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_seeded_run_is_unchanged(name):
+    assert digest(RUNS[name]()) == RELEASED[name]

@@ -1,0 +1,84 @@
+"""What release 0.1.0 wrote, in `stored/`, opens whole. `expected.json` is what that release made of it."""
+
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import pytest
+
+from eights.agents import load
+from eights.arena import tournament
+from eights.cli import main
+from eights.engine import MOVES, Game, observe
+
+STORED = Path(__file__).with_name("stored")
+every_game = pytest.mark.parametrize("game", ["crazy_eights", "black_jack"])
+
+
+def stored(*path):
+    return json.loads(STORED.joinpath(*path).read_text())
+
+
+def assert_gives_the_released_outputs(opponent, game):
+    session = onnxruntime.InferenceSession(opponent)
+    assert session.get_modelmeta().custom_metadata_map["feature_version"] == "1"
+    for case in stored(game, "expected.json")["decisions"]:
+        legal = [MOVES.index(move) for move in case["view"]["legal"]]
+        mask = np.isin(np.arange(58 if game == "crazy_eights" else 64), legal)
+        inputs = {"observation": observe(case["view"])[None], "action_mask": mask[None]}
+        logits, value = session.run(["logits", "value"], inputs)
+        assert logits[0, legal] == pytest.approx(case["logits"], abs=1e-4)
+        assert value.item() == pytest.approx(case["value"], abs=1e-4)
+
+
+@every_game
+@pytest.mark.parametrize("name", ["record", "record_from_position"])
+def test_a_record_replays_and_is_written_again_as_it_was(game, name):
+    replayed = Game.from_record((STORED / game / f"{name}.json").read_bytes())
+    assert replayed.last_hand == stored(game, "expected.json")[name]
+    assert replayed.record() == stored(game, f"{name}.json")
+    assert main(["replay", str(STORED / game / f"{name}.json")]) == 0
+
+
+@every_game
+def test_a_tournament_is_written_as_it_was(game, tmp_path):
+    def rounded(path):
+        return json.loads(path.read_text(), parse_float=lambda text: round(float(text), 2))
+
+    tournament(["random", "greedy"], 60, game=game, seed=4, workers=1).save(tmp_path)
+    assert rounded(tmp_path / "tournament.json") == rounded(STORED / game / "tournament.json")
+
+
+@every_game
+def test_an_opponent_gives_the_same_advice(game):
+    assert_gives_the_released_outputs(STORED / game / "opponent.onnx", game)
+    opponent = load(STORED / game / "opponent.onnx")
+    for case in stored(game, "expected.json")["decisions"]:
+        advice, weights = opponent.advise(case["view"]), np.exp(case["logits"])
+        assert advice.move == case["view"]["legal"][weights.argmax()]
+        assert list(advice.probabilities.values()) == pytest.approx(weights / weights.sum(), abs=1e-4)
+        assert advice.win_chance == pytest.approx(case["value"], abs=1e-4)
+
+
+@every_game
+def test_a_checkpoint_exports_the_same_network(game, tmp_path):
+    assert main(["export", str(STORED / game), "--out", str(tmp_path / "again.onnx")]) == 0
+    assert_gives_the_released_outputs(tmp_path / "again.onnx", game)
+
+
+@every_game
+def test_a_checkpoint_resumes_with_its_settings(game, tmp_path):
+    run = shutil.copytree(STORED / game, tmp_path / "run", ignore=shutil.ignore_patterns("*.onnx"))
+    before = tomllib.loads((run / "settings.toml").read_text())
+    more = 2 * before["decisions"]
+    resume = ["train", f"--out={run}", "--resume", f"--config={run / 'settings.toml'}", f"--decisions={more}"]
+    assert main(resume) == 0
+    assert (
+        tomllib.loads((run / "settings.toml").read_text()).items() >= (before | {"decisions": more}).items()
+    )
+
+    case = stored(game, "expected.json")["decisions"][0]
+    assert load(run / "opponent.onnx").advise(case["view"]).win_chance != pytest.approx(case["value"])
