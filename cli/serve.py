@@ -8,6 +8,16 @@ import typer
 from .bot import AGENT_HELP
 from .options import SeedOption
 
+AllowOriginOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--allow-origin",
+        metavar="URL",
+        help="Lets in pages from there, as in http://localhost:5173. Repeat it, or give * for all. "
+        "A table behind a proxy needs the proxy's address here.",
+    ),
+]
+
 
 def command(
     agents: Annotated[
@@ -22,14 +32,7 @@ def command(
         str,
         typer.Option("--host", metavar="ADDRESS", help="0.0.0.0 lets other machines in, with no password."),
     ] = "127.0.0.1",
-    allow_origin: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--allow-origin",
-            metavar="URL",
-            help="Lets in pages from there, as in http://localhost:5173. Repeat it, or give * for all.",
-        ),
-    ] = None,
+    allow_origin: AllowOriginOption = None,
     seed: SeedOption = None,
 ) -> None:
     """Serve agents over HTTP, and the browser table."""

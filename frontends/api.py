@@ -6,7 +6,6 @@ from importlib.metadata import version
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Path, Query, Request
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
@@ -14,6 +13,7 @@ from ..agents import BuiltInAgent, LearnedAgent
 from ..agents.learned import MAX_TEMPERATURE
 from .answers import TOO_LARGE, answer, games_of, tuned
 from .schema import EXAMPLE_VIEW, view_schema
+from .work_queue import WorkQueue
 
 
 class Answer(BaseModel):
@@ -54,14 +54,17 @@ Explain = Annotated[
     bool, Query(description="Have a learned opponent add its probabilities and chance of winning.")
 ]
 _REFUSALS: dict[int | str, dict[str, Any]] = {
+    403: {"model": Refusal, "description": "The page's origin is not allowed."},
     404: {"model": Refusal, "description": "No agent has that name."},
     413: {"model": Refusal, "description": f"{TOO_LARGE.capitalize()}."},
     422: {"model": Refusal, "description": "The view or a setting is wrong."},
+    503: {"model": Refusal, "description": "Too many requests are waiting for this agent."},
 }
 
 
 def api_routes(agents: Mapping[str, BuiltInAgent]) -> APIRouter:
     routes = APIRouter(prefix="/v1")
+    queues = {name: WorkQueue() for name in agents}
     schema = view_schema()
     body = {"required": True, "content": {"application/json": {"schema": schema, "example": EXAMPLE_VIEW}}}
 
@@ -80,10 +83,8 @@ def api_routes(agents: Mapping[str, BuiltInAgent]) -> APIRouter:
             raise HTTPException(404, f"unknown agent {reprlib.repr(name)}; use {', '.join(agents)}")
         view = await request.body()  # Whatever its declared type: `curl -d` calls JSON a form.
         try:
-            # In a thread, so that a long search holds up nobody else.
-            return JSONResponse(
-                await run_in_threadpool(answer, tuned(agent, temperature, seed), view, explain)
-            )
+            player = tuned(agent, temperature, seed)
+            return JSONResponse(await queues[name.lower()].run(request, answer, player, view, explain))
         except ValueError as mistake:
             raise HTTPException(422, str(mistake)) from None
 

@@ -9,15 +9,14 @@ import os
 import socket
 from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
-from urllib.parse import urlsplit
 
 import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import JSONResponse
-from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -25,6 +24,7 @@ from ..agents import BuiltInAgent
 from ..engine.options import whole_number
 from .answers import MAX_REQUEST_BYTES, TOO_LARGE, warm_up
 from .api import api_routes
+from .origins import is_welcome, origin_of
 from .table import add_table
 
 LOOPBACK = "127.0.0.1"
@@ -32,7 +32,7 @@ LOOPBACK = "127.0.0.1"
 
 def create_app(agents: Mapping[str, BuiltInAgent], *, allow_origins: Sequence[str] = ()) -> FastAPI:
     """The API and the browser table for these agents. Pages at `allow_origins` may call it too."""
-    origins = [_origin(text) for text in allow_origins]
+    origins = [origin_of(text) for text in allow_origins]
     for agent in agents.values():
         warm_up(agent)
     app = FastAPI(
@@ -52,6 +52,7 @@ def create_app(agents: Mapping[str, BuiltInAgent], *, allow_origins: Sequence[st
         app.add_middleware(
             CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"], allow_headers=["*"]
         )
+    app.add_middleware(_with_origin_check, origins)
     app.include_router(api_routes(agents))
     add_table(app, agents)
     return app
@@ -65,7 +66,7 @@ def serve(
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         on_listening(f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}")
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -84,47 +85,54 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _origin(text: str) -> str:
-    """An origin as browsers send it, from an address as people paste it."""
-    if text in ("*", "null"):
-        return text
-    address = urlsplit(text.strip().lower())
-    if not (address.scheme and address.netloc):
-        raise ValueError(f"an origin looks like http://localhost:5173, or is *; not {text!r}")
-    usual_port = {"http": ":80", "https": ":443"}.get(address.scheme, "")
-    return f"{address.scheme}://{address.netloc.removesuffix(usual_port)}"
+def _with_origin_check(app: ASGIApp, allowed: Sequence[str]) -> ASGIApp:
+    """CORS only hides the answer from a stranger's page; this spares the work too."""
+
+    async def checked(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or is_welcome(request := Request(scope), allowed):
+            return await app(scope, receive, send)
+        origin = request.headers["origin"][:100]
+        cause = f"pages from {origin} may not call this server"
+        cure = f"if that is your page, or a proxy in front of the table, start with --allow-origin {origin}"
+        await _refusal(403, f"{cause}; {cure}")(scope, receive, send)
+
+    return checked
 
 
 def _with_size_limit(app: ASGIApp) -> ASGIApp:
-    """Refuse a long body by its declared length, or else as soon as too much of it has come."""
+    """Starlette's limit, with our refusal in place of its plain text."""
+    limited = RequestBodyLimitMiddleware(app, MAX_REQUEST_BYTES)
 
-    async def limited(scope: Scope, receive: Receive, send: Send) -> None:
-        received = 0
+    async def reworded(scope: Scope, receive: Receive, send: Send) -> None:
+        is_refused = False
 
-        async def receive_within_limit() -> Message:
-            nonlocal received
-            if int(Headers(scope=scope).get("content-length", 0)) <= MAX_REQUEST_BYTES:
-                message = await receive()
-                received += len(message.get("body", b""))
-                if received <= MAX_REQUEST_BYTES:
-                    return message
-            raise HTTPException(413, TOO_LARGE)
+        async def pass_on(message: Message) -> None:
+            nonlocal is_refused
+            is_refused |= message.get("status") == 413
+            if not is_refused:
+                await send(message)
 
-        await app(scope, receive_within_limit if scope["type"] == "http" else receive, send)
+        await limited(scope, receive, pass_on)
+        if is_refused:
+            await _refusal(413, TOO_LARGE)(scope, receive, send)
 
-    return limited
+    return reworded
+
+
+def _refusal(status: int, cause: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    return JSONResponse({"error": cause}, status, headers)
 
 
 async def _refuse(_request: Request, refusal: HTTPException) -> JSONResponse:
-    return JSONResponse({"error": refusal.detail}, refusal.status_code, refusal.headers)
+    return _refusal(refusal.status_code, refusal.detail, refusal.headers)
 
 
 async def _refuse_field(_request: Request, refusal: RequestValidationError) -> JSONResponse:
     error = refusal.errors()[0]
     place, *path = error["loc"]
-    return JSONResponse({"error": f"{'.'.join(map(str, path)) or place}: {error['msg']}"}, 422)
+    return _refusal(422, f"{'.'.join(map(str, path)) or place}: {error['msg']}")
 
 
 async def _shrug(_request: Request, _hung_up: ClientDisconnect) -> JSONResponse:
     """Nobody is left to read this, but the operator is spared a traceback."""
-    return JSONResponse({"error": "the request was cut short"}, 400)
+    return _refusal(400, "the request was cut short")

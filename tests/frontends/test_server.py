@@ -1,4 +1,5 @@
 import json
+import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -136,6 +137,43 @@ def test_other_origins_are_let_in_only_by_name(client):
     assert allowed(opened, "http://localhost:5173") == {"http://localhost:5173"}
     assert allowed(opened, "https://cards.example") == {"https://cards.example"}
     assert allowed(opened, "http://localhost:5174") == {None}
+
+
+@pytest.mark.parametrize(
+    ("reached_at", "host", "origin", "status"),
+    [
+        ("127.0.0.1", "127.0.0.1:8000", "http://127.0.0.1:8000", 200),
+        ("127.0.0.1", "127.0.0.1:8000", "http://localhost:8000", 200),
+        ("127.0.0.1", "[::1]:9000", "http://[::1]:9000", 200),  # Through a tunnel.
+        ("127.0.0.1", "127.0.0.1:8000", "https://cards.example", 403),
+        ("127.0.0.1", "127.0.0.1:8000", "http://localhost:5173", 403),
+        ("127.0.0.1", "127.0.0.1:8000", "https://localhost:8000", 403),
+        ("127.0.0.1", "127.0.0.1:8000", "null", 403),
+        ("127.0.0.1", "127.0.0.1:8000", "http://[:port", 403),
+        ("127.0.0.1", "cards.example:8000", "http://cards.example:8000", 403),  # A name aimed at loopback.
+        ("127.0.0.1", "localhost.example:8000", "http://localhost.example:8000", 403),
+        ("192.0.2.1", "cards.example:8000", "http://cards.example:8000", 200),
+        ("192.0.2.1", "cards.example:8000", "http://localhost:8000", 403),
+    ],
+)
+def test_only_the_servers_own_pages_are_served_unasked(client, reached_at, host, origin, status):
+    browser = TestClient(client.app, base_url=f"http://{reached_at}:8000")
+    headers = {"Host": host, "Origin": origin, "Content-Type": "text/plain"}
+    assert browser.post(ACT, content=json.dumps(VIEW), headers=headers).status_code == status
+
+
+def test_a_table_behind_a_proxy_is_told_of_the_flag_that_lets_it_in(client):
+    proxied = {"Origin": "https://cards.example"}
+    status, error = refusal(client.post("/table/new", json={}, headers=proxied))
+    assert status == 403
+    assert error.endswith("--allow-origin https://cards.example")
+    assert client.get("/v1/agents", headers=proxied).status_code == 403
+    script = re.search(r'src="([^"]+\.js)"', client.get("/").text)[1]
+    assert client.get(script, headers=proxied).status_code == 200
+
+    for allowed in ("https://cards.example", "*"):
+        opened = TestClient(create_app(load_agents(["champion"]), allow_origins=[allowed]))
+        assert opened.post(ACT, json=VIEW, headers=proxied).status_code == 200
 
 
 def test_it_listens_on_loopback_and_32_clients_each_get_their_own_answers(served):
