@@ -1,10 +1,13 @@
 """The list of commands, and the one place where a mistake becomes a line on stderr."""
 
 import importlib
+import io
 import sys
 from collections.abc import Sequence
 
 import typer
+
+from .ctrl_c import INTERRUPTED, enforce_ctrl_c
 
 COMMANDS = ("train", "export", "eval", "tournament", "replay", "bot", "serve", "play")
 """Each is the function `command` in the module of its name."""
@@ -24,11 +27,15 @@ for _name in COMMANDS:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command and return its exit status."""
+    """Run a command and return its exit status. With no `arguments`, the command is the whole process."""
+    if arguments is None and sys.argv[1:2] != ["train"]:  # Training takes its time to save and export.
+        enforce_ctrl_c()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # As stderr does, for a name that it cannot spell.
     try:
         return app(arguments, prog_name="eights", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):
-        return 130
+        return INTERRUPTED
     except (ValueError, OSError, ModuleNotFoundError, FloatingPointError) as error:
         return _report(str(error), status=1)
     except typer.TyperException as error:
