@@ -35,7 +35,8 @@ def test_the_champion_plays_whole_hands_well_from_the_seven_required_keys():
         def act(self, view):
             return champion.act(only_required(view))
 
-    assert evaluate(SevenKeys(), "random", 200, match=False, seed=1).win_rate > 0.5
+    # 2.5 standard errors above a fair share: a random player gets there less than once in a hundred.
+    assert evaluate(SevenKeys(), "random", 600, match=False, seed=1).win_rate > 0.551
 
 
 def test_a_card_is_laid_where_house_rules_also_offer_a_draw():
