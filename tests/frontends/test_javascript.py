@@ -13,6 +13,7 @@ import numpy as np
 import onnx
 import pytest
 from hypothesis import given
+from npm_package import PACKAGE, ROOT, install_offline, pack, run
 from playing import seeded
 from playwright.sync_api import expect, sync_playwright
 from sample_views import (
@@ -30,8 +31,6 @@ from eights.agents import LEVELS, load
 from eights.engine import observe
 from eights.engine.view import View
 
-ROOT = Path(__file__).parents[2]
-PACKAGE = ROOT / "frontends" / "js"
 IN_NODE = """
 import { createInterface } from "node:readline";
 import { call } from "./cases.mjs";
@@ -40,25 +39,11 @@ for await (const line of createInterface({ input: process.stdin })) console.log(
 NODE = ("node", "--liftoff-only")  # Optimising the runtime's WebAssembly would take longer than these tests.
 
 
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=200)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
     """A user's project, with the packed package unpacked in its node_modules."""
-    checkout, app = tmp_path_factory.mktemp("checkout"), tmp_path_factory.mktemp("app")
-    source = checkout / "frontends" / "js"
-    shutil.copytree(PACKAGE, source, ignore=shutil.ignore_patterns("node_modules", "models"))
-    shutil.copytree(ROOT / "models", checkout / "models")
-    run("npm", "pack", "--offline", cwd=source)
-
-    (tarball,) = source.glob("*.tgz")
-    shutil.unpack_archive(tarball, app / "node_modules", filter="data")
-    (app / "node_modules" / "package").rename(app / "node_modules" / "eights")
-    (app / "node_modules" / "onnxruntime-web").symlink_to(PACKAGE / "node_modules" / "onnxruntime-web")
+    app = tmp_path_factory.mktemp("app")
+    install_offline(pack(tmp_path_factory.mktemp("checkout")), app)
     for file in ("opponent_in_node.mjs", "opponent_in_a_page.html"):
         shutil.copy(ROOT / "examples" / file, app)
     shutil.copy(Path(__file__).with_name("cases.mjs"), app)

@@ -13,13 +13,13 @@ import { parseView } from "./view.js";
 const TIE = 1e-4; // Runtimes round differently, so logits this close are equal, and the first move is played.
 
 export class Opponent {
-  #files;
+  #fileFor;
   #temperature;
   #random;
 
-  /** @param {OpponentFile[]} files @param {number} temperature @param {() => number} random */
-  constructor(files, temperature, random) {
-    this.#files = files;
+  /** @param {(view: CheckedView) => Promise<OpponentFile>} fileFor @param {number} temperature @param {() => number} random */
+  constructor(fileFor, temperature, random) {
+    this.#fileFor = fileFor;
     this.#temperature = temperature;
     this.#random = random;
   }
@@ -33,14 +33,14 @@ export class Opponent {
   async advise(given) {
     const view = parseView(given);
     if (view.legal.length === 0) throw new RangeError("bad view: legal: there is no move to choose from");
-    const file = this.#files.find(({ game }) => game === view.game);
-    if (!file) throw new RangeError(`game: this opponent plays ${this.#files[0].game}, not ${view.game}`);
-
     const replay = new Replay(view);
     const legal = withoutDrawsByChoice(view, replay);
     const moves = range(0, MOVES.length).filter((move) => has(legal, move));
     // Drawn before the wait, so that calls made side by side still follow the seed.
     const noise = moves.map(() => -Math.log(-Math.log(this.#random())) * this.#temperature);
+    const file = await this.#fileFor(view);
+    if (file.game !== view.game)
+      throw new RangeError(`game: this opponent plays ${file.game}, not ${view.game}`);
     const { logits, winChance } = await file.run(observation(view, replay, legal), legal);
     if (!moves.every((move) => Number.isFinite(logits[move]))) {
       throw new RangeError("the opponent gave a logit that is not a finite number");
