@@ -8,11 +8,14 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from ..engine import Game
+from ..engine.record import MAX_RECORD_MOVES
 from ..engine.table import MAX_SEATS
 from ..engine.validation import validated
 from .entrants import printable
 
 MAX_RECORD_BYTES = 32_000_000
+# The most moves, and room for the rest. Parsing takes memory by the value, however few bytes each has.
+_MOST_VALUES = MAX_RECORD_MOVES + 100_000
 
 
 class _Seating(BaseModel):
@@ -39,6 +42,8 @@ def read(path: str | os.PathLike[str]) -> tuple[Game, list[str] | None]:
     try:
         if len(data) > MAX_RECORD_BYTES:
             raise ValueError(f"a record is at most {MAX_RECORD_BYTES // 10**6} MB")
+        if sum(map(data.count, b",[{")) > _MOST_VALUES:
+            raise ValueError(f"damaged record: it holds more than a game of {MAX_RECORD_MOVES:,} moves does")
         try:
             stored = json.loads(data)
         except (ValueError, RecursionError) as error:

@@ -25,7 +25,7 @@ def command(
 ) -> None:
     """Play all against all, and write ratings and a report."""
     from ..arena import AgentFailure, tournament
-    from ..arena.files import folder_for_standings
+    from ..arena.standings import folder_for_standings
 
     folder = folder_for_standings(out)
     table = table_options(game, players, single_hand, calls)
@@ -39,10 +39,13 @@ def command(
 
 
 def _publish(standings: "Standings", folder: Path) -> None:
-    print(standings.title, _as_table(standings), sep="\n\n")
-    for failure in standings.failures:
-        print(f"{failure.agent} dropped out: it {failure.problem}")
-    standings.save(folder)
+    """Saved first, since showing can fail; and shown even if saving does."""
+    try:
+        standings.save(folder)
+    finally:
+        print(standings.title, _as_table(standings), sep="\n\n")
+        for failure in standings.failures:
+            print(f"{failure.agent} dropped out: it {failure.problem}")
     print(f"Report: {folder / 'report.html'}")
 
 

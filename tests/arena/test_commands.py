@@ -1,5 +1,6 @@
 import json
 import sys
+import tracemalloc
 from importlib.resources import files
 
 import pytest
@@ -87,6 +88,38 @@ def test_tournament_prints_a_table_and_keeps_the_results_of_a_failure(eights, us
     assert "ZeroDivisionError" in (users_folder / "report" / "report.html").read_text()
     assert max(result["games"] for result in stored["results"]) == 400
     assert_refused(eights(line), "already holds")
+
+
+def test_a_tournament_is_saved_even_if_it_cannot_be_shown(eights, users_folder, monkeypatch):
+    def hung_up(text):
+        raise OSError("the terminal has gone")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sys.stdout, "write", hung_up)
+        eights("tournament random greedy --games 10 --single-hand --out report")
+    assert len(list((users_folder / "report").iterdir())) == 4
+
+
+def test_a_tournament_is_shown_even_if_it_cannot_be_saved(eights, monkeypatch):
+    def disk_full(*_, **__):
+        raise OSError("no space left")
+
+    monkeypatch.setattr("pathlib.Path.write_text", disk_full)
+    status, out, err = eights("tournament random greedy --games 10 --single-hand --out report")
+    assert (status, "Rating" in out, "no space left" in err) == (1, True, True)
+
+
+def test_a_record_stuffed_with_values_is_refused_without_being_parsed(eights, record):
+    record.write_text(
+        record.read_text().rstrip()[:-1] + ', "position": {"hands": [' + "[[]]," * 6_000_000 + "[]]}}"
+    )
+    eights("replay missing.json")  # For its imports.
+    tracemalloc.start()
+    outcome = eights(f"replay {record}")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert_refused(outcome, "more than a game of 1,000,000 moves")
+    assert peak < 2 * record.stat().st_size
 
 
 def test_records_are_never_overwritten(eights, record):

@@ -1,8 +1,10 @@
 import csv
 import json
+import shutil
 from html.parser import HTMLParser
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from eights.arena import AgentFailure, evaluate, tournament
 
@@ -75,6 +77,22 @@ def test_its_files_agree_and_names_stay_text(tmp_path):
 
     with pytest.raises(ValueError, match="already holds"):
         standings.save(tmp_path)
+
+
+def test_the_report_can_be_read_on_a_phone(tmp_path):
+    names = ["runs/2026-a-very-long-folder-name/with/more/folders/opponent.onnx@easy", *"abcde"]
+    tournament(dict(zip(names, BOTS * 2, strict=True)), 20, match=False, seed=0).save(tmp_path)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 360, "height": 640})
+        page.goto((tmp_path / "report.html").as_uri())
+        shown = page.evaluate(
+            """[...document.querySelectorAll("body *")].filter(each => each.getClientRects().length).map(
+                each => [each.getBoundingClientRect().right, parseFloat(getComputedStyle(each).fontSize)])"""
+        )
+        browser.close()
+    assert max(right for right, _ in shown) <= 360
+    assert min(size for _, size in shown) >= 12
 
 
 def test_with_no_winner_there_is_a_report_but_no_rating(tmp_path):
