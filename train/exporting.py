@@ -1,9 +1,10 @@
-"""From a torch network to one self-contained `.onnx` opponent."""
+"""From a user's torch network to one self-contained `.onnx` opponent."""
 
 import copy
 import json
 import logging
 import os
+import tempfile
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,14 +15,16 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from ..agents.opponent_file import metadata_for
-from ..agents.runtime import session_for
+from ..agents import load
+from ..agents.opponent_file import OpponentFile, metadata_for
 from ..engine import Batch
-from ..engine.options import ACTION_COUNTS, GAMES, one_of
+from ..engine.options import GAMES, one_of
 from .files import write_atomically
 
 ILLEGAL_LOGIT = -1e9
 TOLERANCE = 1e-4
+_OPSET, _IR_VERSION = 18, 8  # The oldest that torch writes, and its own IR. onnxruntime 1.16 opens them.
+_SAMPLES = 256
 
 
 def export(
@@ -32,7 +35,10 @@ def export(
     It maps a batch of observations to logits, or to `(logits, chance of winning)`. The file masks the logits
     itself. `training` is any JSON data on how the network was made, and is kept in the metadata.
     """
-    export_masked(_Masked(network), Path(path), one_of("game", game, GAMES), training or {})
+    game = one_of("game", game, GAMES)
+    network = copy.deepcopy(network).cpu().eval()
+    has_value = _gives_a_chance(network, *_sample_decisions(game))
+    export_masked(_Masked(network, has_value), Path(path), game, training or {})
 
 
 def export_masked(network: nn.Module, path: Path, game: str, training: Mapping[str, Any]) -> None:
@@ -41,57 +47,114 @@ def export_masked(network: nn.Module, path: Path, game: str, training: Mapping[s
         raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
     metadata = metadata_for(game, json.dumps(dict(training)))
     network = copy.deepcopy(network).cpu().eval()
-    batch = Batch(game, size=64, seed=0)
-    inputs = {"observation": batch.observation, "action_mask": batch.action_mask}
-    example = tuple(map(torch.from_numpy, inputs.values()))
-    try:
-        with torch.no_grad():
-            expected = network(*example)
-    except RuntimeError as error:
-        shapes = f"{batch.observation.shape[1]} features to {ACTION_COUNTS[game]} logits"
-        raise ValueError(f"a network for {game} must map {shapes}: {error}") from error
-
-    model = _to_onnx(network, example, list(inputs), ["logits", "value"][: len(expected)])
+    samples = _sample_decisions(game)
+    with torch.no_grad():
+        expected = network(*samples)
+    model = _to_onnx(network, samples, ["logits", "value"][: len(expected)])
     onnx.helper.set_model_props(model, metadata)
     content = model.SerializeToString()
-    logits = session_for(content).run(None, inputs)[0]
-    if not np.allclose(logits, expected[0].numpy(), rtol=TOLERANCE, atol=TOLERANCE):
-        raise ValueError("the exported logits differ from the network's, so nothing was written")
+    _check_that_it_loads(content, samples, expected[0])
     write_atomically(path, content)
 
 
-def _to_onnx(
-    network: nn.Module, example: tuple[Tensor, ...], inputs: list[str], outputs: list[str]
-) -> onnx.ModelProto:
+def _sample_decisions(game: str) -> tuple[Tensor, Tensor]:
+    """Observations and masks from all stages of a game."""
+    batch, agent = Batch(game, size=_SAMPLES, seed=0), load("random", seed=0)
+    for _ in range(50):
+        batch.step(agent.act_batch(batch))
+    return torch.from_numpy(batch.observation), torch.from_numpy(batch.action_mask)
+
+
+def _gives_a_chance(network: nn.Module, observations: Tensor, masks: Tensor) -> bool:
+    """Whether its second output is a chance of winning. Raise if its first is not logits."""
+    must = f"this network must map {observations.shape[1]} features to {masks.shape[1]} logits"
+    try:
+        with torch.no_grad():
+            logits, second = _two_outputs(network(observations))
+    except (RuntimeError, TypeError) as error:
+        raise ValueError(f"{must}: {error}") from error
+    if not isinstance(logits, Tensor):
+        raise ValueError(f"{must}: it returns a {type(logits).__name__}")
+    if logits.shape != masks.shape:
+        raise ValueError(f"{must}: its logits have shape {tuple(logits.shape)}")
+    if not logits[masks].isfinite().all():
+        raise ValueError("the network gives logits that are not finite numbers, so nothing was written")
+    if second is None:
+        return False
+    if not isinstance(second, Tensor) or second.numel() != len(observations):
+        fault = "it is not one number for each observation"
+    elif len(outside := second[~((second >= 0) & (second <= 1))]):
+        fault = f"it gave {outside[0]:.3g}, which is not from 0 to 1"
+    else:
+        return True
+    warnings.warn(
+        f"the network's second output is no chance of winning: {fault}. The file has no `value`.",
+        stacklevel=3,
+    )
+    return False
+
+
+def _two_outputs(output: Any) -> tuple[Any, Any]:
+    first, second, *_ = (*output, None, None) if isinstance(output, tuple | list) else (output, None)
+    return first, second
+
+
+def _to_onnx(network: nn.Module, samples: tuple[Tensor, Tensor], outputs: list[str]) -> onnx.ModelProto:
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     rows = torch.export.Dim("batch")
-    with warnings.catch_warnings(action="ignore"):
-        program = torch.onnx.export(
-            network,
-            example,
-            input_names=inputs,
-            output_names=outputs,
-            dynamic_shapes=({0: rows}, {0: rows}),
-            opset_version=18,
-            external_data=False,
-            verbose=False,
-        )
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            program = torch.onnx.export(
+                network,
+                samples,
+                input_names=["observation", "action_mask"],
+                output_names=outputs,
+                dynamic_shapes=({0: rows}, {0: rows}),
+                opset_version=_OPSET,
+                external_data=False,
+                verbose=False,
+            )
+    except torch.onnx.OnnxExporterError as error:
+        cause = str(error.__cause__ or error).strip().partition("\n")[0]
+        raise ValueError(f"torch cannot export this network, so nothing was written: {cause}") from error
     assert program is not None
     model = program.model_proto
+    model.ir_version = _IR_VERSION
     graph = model.graph
     for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
         del part.metadata_props[:]  # Stack traces, with the paths of the machine that exported.
     return model
 
 
+def _check_that_it_loads(content: bytes, samples: tuple[Tensor, Tensor], expected: Tensor) -> None:
+    """Open it as `load` will, and hold it to torch's logits for one table and for many."""
+    observations, masks = (sample.numpy() for sample in samples)
+    with tempfile.TemporaryDirectory() as folder:
+        trial = Path(folder, "opponent.onnx")
+        trial.write_bytes(content)
+        try:
+            file = OpponentFile(trial)
+            answers = [file.run(observations[:rows], masks[:rows])[0] for rows in (1, _SAMPLES)]
+        except Exception as error:  # onnxruntime's errors share no narrower base.
+            cause = str(error).removeprefix(f"{trial} is not an Eights opponent: ")
+            raise ValueError(
+                f"the exported file would not load, so nothing was written: {cause}. A network must take any "
+                "number of rows; torch traces some layers, such as GRU and LSTM, with a fixed batch"
+            ) from error
+    for logits in answers:
+        if not np.allclose(logits, expected[: len(logits)].numpy(), rtol=TOLERANCE, atol=TOLERANCE):
+            raise ValueError(
+                "the exported logits differ from the network's, so nothing was written. A network must "
+                "answer each row by itself, and the same way each time"
+            )
+
+
 class _Masked(nn.Module):
-    def __init__(self, network: nn.Module) -> None:
+    def __init__(self, network: nn.Module, has_value: bool) -> None:
         super().__init__()
-        self.network = network
+        self.network, self.has_value = network, has_value
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> tuple[Tensor, ...]:
-        output = self.network(observation)
-        logits, *values = output if isinstance(output, tuple | list) else (output,)
-        if logits.shape[1:] != action_mask.shape[1:]:
-            raise RuntimeError(f"its logits have shape {tuple(logits.shape)}")
-        return torch.where(action_mask, logits, ILLEGAL_LOGIT), *(value.reshape(-1) for value in values[:1])
+        logits, chance = _two_outputs(self.network(observation))
+        masked = torch.where(action_mask, logits, ILLEGAL_LOGIT)
+        return (masked, chance.reshape(-1)) if self.has_value else (masked,)

@@ -1,0 +1,95 @@
+import warnings
+
+import onnx
+import pytest
+import torch
+
+from eights.agents import load
+from eights.engine import OBSERVATION_SIZE, Game
+from eights.train import export
+
+VIEW = Game.from_position(hands=[["2H", "3H", "8S"], ["KS"]], top="9H").view(0)
+
+
+class WithSecondOutput(torch.nn.Module):
+    def __init__(self, second):
+        super().__init__()
+        self.logits, self.second = torch.nn.Linear(OBSERVATION_SIZE, 58), second
+
+    def forward(self, observations):
+        logits = self.logits(observations)
+        return logits, self.second(logits)
+
+
+class Recurrent(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.memory = torch.nn.GRU(OBSERVATION_SIZE, 58, batch_first=True)
+
+    def forward(self, observations):
+        return self.memory(observations[:, None])[0][:, 0]
+
+
+class Centred(torch.nn.Linear):
+    def forward(self, observations):
+        return super().forward(observations - observations.mean(0))
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "opponent.onnx"
+
+
+def test_a_chance_of_winning_is_served_from_a_file_that_old_runtimes_open(path):
+    export(WithSecondOutput(lambda logits: logits[:, :1].sigmoid()), path, game="crazy_eights")
+    assert 0 < load(path).advise(VIEW).win_chance < 1
+    model = onnx.load(path)
+    onnx.checker.check_model(model)
+    assert model.ir_version == onnx.helper.find_min_ir_version_for(model.opset_import) == 8
+
+
+def test_none_as_a_second_output_leaves_the_value_out(path):
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        export(WithSecondOutput(lambda logits: None), path, game="crazy_eights")
+    assert load(path).advise(VIEW).win_chance is None
+
+
+@pytest.mark.parametrize(
+    ("second", "fault"),
+    [
+        (lambda logits: 0 * logits[:, 0] - 3, "it gave -3"),
+        (lambda logits: logits[:, 0] * torch.nan, "it gave nan"),
+        (lambda logits: logits.sigmoid(), "it is not one number"),
+    ],
+)
+def test_a_second_output_that_is_no_chance_is_left_out_with_a_warning(second, fault, path):
+    with pytest.warns(UserWarning, match=f"no chance of winning: {fault}"):
+        export(WithSecondOutput(second), path, game="crazy_eights")
+    assert load(path).advise(VIEW).win_chance is None
+
+
+def test_a_gru_is_written_only_if_it_loads(path):
+    """Whether torch fixes its batch depends on the release."""
+    try:
+        export(Recurrent(), path, game="crazy_eights")
+    except ValueError as error:
+        refusal = str(error)
+    else:
+        refusal = None
+        assert load(path).act(VIEW) in VIEW["legal"]
+    assert refusal is None or ("fixed batch" in refusal and not path.exists())
+
+
+def test_a_network_that_mixes_its_rows_is_refused(path):
+    network = Centred(OBSERVATION_SIZE, 58)
+    with pytest.raises(ValueError, match="each row by itself"):
+        export(network, path, game="crazy_eights")
+    assert not path.exists()
+
+
+def test_logits_that_are_not_numbers_are_refused(path):
+    network = torch.nn.Linear(OBSERVATION_SIZE, 58)
+    network.bias.data[:] = torch.nan
+    with pytest.raises(ValueError, match="not finite"):
+        export(network, path, game="crazy_eights")
+    assert not path.exists()
