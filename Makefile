@@ -2,6 +2,7 @@
 #   make train [GAME=black_jack] [MINUTES=5]   train an opponent into a new folder under runs/, and evaluate it
 #   make test                                  lint, check types and run the tests
 #   make bench                                 run the benchmarks beside the peers
+#   make learners                              train with TorchRL and Tianshou, in an environment of their own
 
 PYTHON ?= python3
 GAME = crazy_eights
@@ -16,7 +17,7 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 # Python compiles the few modules it imports far sooner than pip compiles them all, if it may keep them.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: train test bench lint system-packages
+.PHONY: train test bench learners lint system-packages
 .NOTPARALLEL:
 
 train: .venv/installed-train
@@ -29,6 +30,16 @@ test: system-packages $(JS)/node_modules/.package-lock.json lint
 
 bench: .venv/installed-bench
 	$(BIN)/python benchmarks/run_all.py
+
+learners: .venv/learners/installed
+	for example in torchrl_ppo tianshou_ppo; do .venv/learners/bin/python examples/$$example.py || exit; done
+
+# Apart, and pinned only in part, because Tianshou needs older packages than constraints.txt names.
+.venv/learners/installed: $(PINS) | $(BIN)/pip
+	$(BIN)/python -m venv $(@D)
+	$(@D)/bin/pip install --quiet --no-compile --editable '.[train]' $$(grep '^torch==' constraints.txt) \
+	  torchrl==0.15.0 tianshou==2.1.0
+	@touch $@
 
 # The checkout is the package `eights`, so mypy needs to find it under that name.
 lint: .venv/installed-dev
