@@ -1,11 +1,50 @@
 """A second model of the rules, slow and obvious, with lists of names for cards.
 
-It shares no code with the engine. Having no dice of its own, it is told how each hand was dealt and which
-cards a player received, and checks that they could have been.
+It was written from the rules as told in words, and shares no code with the engine. Having no dice of its own,
+it is told how each hand was dealt and which cards a player received, and checks that they could have been.
 """
 
+from types import SimpleNamespace
+
+RANKS = "A23456789TJQK"
 SUIT_MOVES = ["suit:C", "suit:D", "suit:H", "suit:S"]
-PACK = [rank + suit for suit in "CDHS" for rank in "A23456789TJQK"]
+CARD_LISTS = ("wild", "names_suit", "cancels", "skip", "reverse", "cover")
+
+# Each key, with its value in Crazy Eights and in Black Jack.
+_KEYS = {
+    "pack": (52, 52),
+    "jokers": (0, 2),
+    "deal": (None, 7),
+    "draw_limit": (None, 1),
+    "draw_by_choice": (False, False),
+    "lay_after_draw": (True, False),
+    "empty_stock": ("reshuffle", "reshuffle"),
+    "sets": (False, True),
+    "wild": (["8"], []),
+    "names_suit": (["8"], ["A"]),
+    "pick_up": ({}, {"2": 2, "JC": 7, "JS": 7}),
+    "stacking": (True, True),
+    "cancels": ([], ["JD", "JH"]),
+    "skip": ([], ["8"]),
+    "reverse": ([], ["K"]),
+    "cover": ([], ["Q"]),
+}
+GAMES = {
+    game: {key: values[column] for key, values in _KEYS.items()}
+    for column, game in enumerate(["crazy_eights", "black_jack"])
+}
+PRESETS = {
+    "draw_one": {"draw_limit": 1, "draw_by_choice": True},
+    "draw_three": {"draw_limit": 3},
+    "free_draw": {"draw_by_choice": True},
+    "action_cards": {"draw_limit": 1, "pick_up": {"2": 2}, "skip": ["Q"], "reverse": ["A"]},
+    "open_spiel": {"draw_limit": 5, "draw_by_choice": True, "empty_stock": "pass"},
+    "mau_mau": {"pack": 32, "deal": 5, "draw_limit": 1, "draw_by_choice": True}
+    | {"wild": ["J"], "names_suit": ["J"], "pick_up": {"7": 2}, "skip": ["8"]},
+    "switch": {"deal": 7, "draw_limit": 1, "draw_by_choice": True, "lay_after_draw": False, "sets": True}
+    | {"wild": ["A"], "names_suit": ["A"], "pick_up": {"2": 2, "KC": 5, "KS": 5}}
+    | {"cancels": ["KD", "KH"], "skip": ["8"], "reverse": ["J"]},
+}
 
 
 def rank(card):
@@ -13,44 +52,143 @@ def rank(card):
 
 
 def count(hand):
-    values = {"8": 50, "K": 10, "Q": 10, "J": 10, "T": 10, "A": 1}
+    values = {"X": 50, "8": 50, "K": 10, "Q": 10, "J": 10, "T": 10, "A": 1}
     return sum(values.get(rank(card)) or int(rank(card)) for card in hand)
 
 
-class SlowTable:
-    """What both games share."""
+def spelled_out(game, players, changes):
+    """The game's rules with these changes, or a preset's, and every list given card by card."""
+    rules = SimpleNamespace(**GAMES[game] | (PRESETS[changes] if isinstance(changes, str) else changes or {}))
+    ranks, jokers = RANKS if rules.pack == 52 else "A789TJQK", ["X1", "X2"][: rules.jokers]
+    rules.deck = [rank + suit for suit in "CDHS" for rank in ranks] + jokers
+    rules.deal = rules.deal or (7 if players == 2 else 5)
+    for key in CARD_LISTS:
+        named = getattr(rules, key)
+        setattr(rules, key, {card for card in rules.deck if card in named or rank(card) in named})
+    rules.wild.update(jokers)
+    rules.names_suit.update(jokers)
+    amounts = {card: rules.pick_up.get(card) or rules.pick_up.get(rank(card)) for card in rules.deck}
+    rules.pick_up = {card: amount for card, amount in amounts.items() if amount}
+    return rules
 
-    def __init__(self, players, max_moves):
-        self.players, self.max_moves = players, max_moves
+
+def keys_at_fault(game, players, changes):
+    """Of changes whose values are each of the right kind. Empty if they can be played."""
+    rules = spelled_out(game, players, changes)
+    in_pack = {*rules.deck, *map(rank, rules.deck)}
+    faults = {
+        ("deal",): len(rules.deck) - players * rules.deal < 2,
+        ("wild",): 2 * len(rules.wild) > len(rules.deck),
+        ("lay_after_draw", "draw_limit"): not rules.lay_after_draw and rules.draw_limit != 1,
+        ("pick_up", "cancels"): rules.cancels & set(rules.pick_up),
+    }
+    faults |= {
+        ("cover", key): rules.cover & set(getattr(rules, key)) for key in ("pick_up", "cancels", "names_suit")
+    }
+    faults |= {(key, "pack"): set(changes.get(key, ())) - in_pack for key in (*CARD_LISTS, "pick_up")}
+    return [keys for keys, found in faults.items() if found]
+
+
+class SlowTable:
+    """`met` collects the rare turns of events that the table has been through."""
+
+    def __init__(self, game, players, max_moves=2000, match=None, calls=None, rules=None):
+        self.players, self.max_moves, self.rules = players, max_moves, spelled_out(game, players, rules)
+        self.has_points, self.manual = game == "crazy_eights", calls == "manual"
+        self.target = 50 * players if self.has_points and match is not False else None
         self.scores = [0] * players
         self.over, self.winner, self.last_hand = False, None, None
+        self.met = set()
 
     def lay_out(self, hands, top, lead, discards=()):
         self.hands, self.discards = [list(hand) for hand in hands], list(discards)
         self.starter = self.top = top
         self.suit = top[1]
-        placed = [top, *discards, *(card for hand in hands for card in hand)]
-        self.stock = [card for card in self.deck if card not in placed]
+        placed = {top, *discards, *(card for hand in hands for card in hand)}
+        self.stock = [card for card in self.rules.deck if card not in placed]
         self.lead = self.turn = lead
-        self.direction, self.debt, self.moves, self.history = 1, 0, 0, []
-        self.needs_deal = False
+        self.direction, self.debt, self.moves, self.passes, self.history = 1, 0, 0, 0, []
+        self.said_last_card, self.said_cards = set(), set()
+        self.hand_is_over = False
+        self.reshuffle()
         self.begin_turn()
+
+    def begin_turn(self):
+        self.phase, self.laid, self.drawn = "open", [], 0
 
     @property
     def hand(self):
         return self.hands[self.turn]
 
+    @property
+    def skips(self):
+        return min(sum(card in self.rules.skip for card in self.laid), self.players - 1)
+
     def every_card(self):
         return [self.top, *self.discards, *self.stock, *(card for hand in self.hands for card in hand)]
 
-    def matches(self, card):
-        return card[1] == self.suit or rank(card) == rank(self.top)
+    def legal(self):
+        if self.hand_is_over:
+            return []
+        if self.phase == "call":
+            return ["call:last_card" if len(self.hand) == 1 else "call:cards", "call:none"]
+        if self.phase == "go_on":
+            return [card for card in self.hand if self.follows(card)] + self.closing_moves()
+        cards = [card for card in self.hand if self.opens(card)]
+        if cards and not self.rules.draw_by_choice:
+            return cards
+        below_limit = self.rules.draw_limit is None or self.drawn < self.rules.draw_limit
+        return [*cards, "draw" if self.stock and below_limit else "pass"]
 
-    def draw_or_pass(self):
-        return ["draw"] if self.stock else ["pass"]
+    def opens(self, card):
+        if self.debt:
+            return card in self.rules.cancels or (self.rules.stacking and card in self.rules.pick_up)
+        return card in self.rules.wild or card[1] == self.suit or rank(card) == rank(self.top)
 
-    def announce(self, move, **more):
-        self.history.append({"seat": self.turn, "move": move, **more})
+    def follows(self, card):
+        covers = self.top in self.rules.cover and (card[1] == self.top[1] or card in self.rules.wild)
+        return covers or (self.rules.sets and rank(card) == rank(self.top))
+
+    def closing_moves(self):
+        if self.top in self.rules.cover:
+            return ["draw" if self.stock else "pass"]
+        return SUIT_MOVES if self.top in self.rules.names_suit else ["end"]
+
+    def play(self, move, hand_after):
+        """`hand_after` is what the mover holds after the move. It decides which cards are taken."""
+        assert move in self.legal()
+        self.hand_after = hand_after
+        self.moves += 1
+        is_idle = move == "pass" and self.phase == "open" and not self.debt and not self.drawn
+        self.passes = self.passes + 1 if is_idle else 0
+
+        if self.phase == "call":
+            self.call(move)
+        elif move in self.rules.deck:
+            self.lay(move)
+        elif self.phase == "open":
+            self.draw_or_pass(move)
+        else:
+            self.close(move)
+
+        if self.passes == (1 if self.rules.empty_stock == "end" else self.players):
+            self.met.add(f"blocked under {self.rules.empty_stock}")
+            self.block()
+        elif self.moves == self.max_moves and not self.hand_is_over:
+            self.block()
+
+    def draw_or_pass(self, move):
+        had_debt, self.debt = self.debt, 0
+        if move == "draw":
+            self.announce(move, took=self.take(had_debt or 1))
+            self.drawn += 1
+        else:
+            self.announce(move)
+            self.met.add(
+                "a pass under a debt" if had_debt else "a pass after a draw" if self.drawn else "an idle pass"
+            )
+        if had_debt or move == "pass" or not self.rules.lay_after_draw:
+            self.end_turn()
 
     def lay(self, card):
         self.announce(card)
@@ -60,174 +198,42 @@ class SlowTable:
         if rank(card) != "X":
             self.suit = card[1]
         self.reshuffle()
-
-    def take(self, cards):
-        taken = 0
-        while taken < cards and self.stock:
-            received = [card for card in self.hand_after if card in self.stock]
-            assert received, "the player is owed a card from the stock"
-            self.stock.remove(received[0])
-            self.hand.append(received[0])
-            self.reshuffle()
-            taken += 1
-        return taken
-
-    def reshuffle(self):
-        if not self.stock:
-            self.stock, self.discards = self.discards, []
-
-    def next_turn(self, steps=1):
-        self.turn = (self.turn + steps * self.direction) % self.players
-        self.begin_turn()
-
-    def play(self, move, hand_after):
-        """`hand_after` is what the mover holds after the move. It decides which cards are taken."""
-        assert move in self.legal()
-        self.hand_after = hand_after
-        self.moves += 1
-        self.apply(move)
-
-    def end_hand(self, winner, points, counts):
-        cards_left = [sorted(hand) for hand in self.hands]
-        self.last_hand = {"cards_left": cards_left, "counts": counts, "points": points, "winner": winner}
-
-
-class SlowCrazyEights(SlowTable):
-    deck = PACK
-    wild = "8"
-
-    def __init__(self, players, max_moves, match):
-        super().__init__(players, max_moves)
-        self.cards_dealt = 7 if players == 2 else 5
-        self.target = {2: 100, 3: 150, 4: 200}[players] if match else None
-
-    def begin_turn(self):
-        self.naming = False
-
-    def legal(self):
-        if self.over:
-            return []
-        if self.naming:
-            return SUIT_MOVES
-        return [card for card in self.hand if self.matches(card) or rank(card) == "8"] or self.draw_or_pass()
-
-    def apply(self, move):
-        if move == "draw":
-            self.announce(move, took=self.take(1))
-        elif move == "pass":
-            self.announce(move)
-            self.next_turn()
-        elif move in SUIT_MOVES:
-            self.announce(move)
-            self.suit = move[-1]
-            self.next_turn()
-        else:
-            self.lay(move)
-            if not self.hand:
-                self.score(self.turn)
-                return
-            if rank(move) == "8":
-                self.naming = True
-            else:
-                self.next_turn()
-
-        if self.moves == self.max_moves:
-            counts = [count(hand) for hand in self.hands]
-            self.score(counts.index(min(counts)) if counts.count(min(counts)) == 1 else None)
-
-    def score(self, winner):
-        counts, points = [count(hand) for hand in self.hands], 0
-        if winner is not None:
-            points = sum(other - counts[winner] for other in counts)
-            self.scores[winner] += points
-        self.end_hand(winner, points, counts)
-        if self.target is None or max(self.scores) >= self.target:
-            self.over, self.winner = True, winner
-        else:
-            self.needs_deal = True
-
-
-class SlowBlackJack(SlowTable):
-    deck = (*PACK, "X1", "X2")
-    wild = "X"
-    cards_dealt = 7
-    target = None
-
-    def __init__(self, players, max_moves, calls):
-        super().__init__(players, max_moves)
-        self.manual = calls == "manual"
-        self.said_last_card, self.said_cards = set(), set()
-
-    def begin_turn(self):
-        self.laid, self.calling = [], False
-
-    def legal(self):
-        if self.over:
-            return []
-        if self.calling:
-            return ["call:last_card" if len(self.hand) == 1 else "call:cards", "call:none"]
-        if not self.laid:
-            return [card for card in self.hand if self.opens(card)] or self.draw_or_pass()
-        closers = {"A": SUIT_MOVES, "X": SUIT_MOVES, "Q": self.draw_or_pass()}.get(rank(self.top), ["end"])
-        return [card for card in self.hand if self.follows(card)] + closers
-
-    def opens(self, card):
-        return rank(card) in "2J" if self.debt else rank(card) == "X" or self.matches(card)
-
-    def follows(self, card):
-        covers_queen = rank(self.top) == "Q" and (card[1] == self.top[1] or rank(card) == "X")
-        return rank(card) == rank(self.top) or covers_queen
-
-    def take(self, cards):
-        taken = super().take(cards)
-        if taken:
-            self.said_last_card.discard(self.turn)
-        return taken
-
-    def apply(self, move):
-        if self.calling:
-            self.call(move)
-        elif move in self.deck:
-            self.lay_and_act(move)
-        else:
-            if move == "draw":
-                self.announce(move, took=self.take(self.debt or 1))
-            elif move != "end":
-                self.announce(move)
-            if move in ("draw", "pass"):
-                self.debt = 0
-            if move in SUIT_MOVES:
-                self.suit = move[-1]
-            self.close()
-        if not self.over and self.moves == self.max_moves:
-            self.finish(None)
-
-    def lay_and_act(self, card):
-        self.lay(card)
         self.laid.append(card)
-        if rank(card) == "2":
-            self.debt += 2
-        if card in ("JC", "JS"):
-            self.debt += 7
-        if card in ("JD", "JH"):
-            self.debt = 0
-        if rank(card) == "K":
+        self.phase = "go_on"
+
+        self.debt = 0 if card in self.rules.cancels else self.debt + self.rules.pick_up.get(card, 0)
+        if card in self.rules.reverse:
             self.direction *= -1
 
-        if not self.hand and rank(card) != "Q":
+        if not self.hand and card not in self.rules.cover:
             if self.manual and len(self.laid) == 1 and self.turn not in self.said_last_card:
                 self.announce("penalty", took=self.take(2))
-            else:
-                self.finish(self.turn)
+                self.met.add("a forgotten call" if self.hand else "out after a penalty")
+            if not self.hand:
+                self.end_hand(self.turn)
         if self.legal() == ["end"]:
-            self.close()
+            self.end_turn()
 
-    def close(self):
+    def close(self, move):
+        if move == "draw":
+            self.announce(move, took=self.take(1))
+        elif move != "end":
+            self.announce(move)
+        if move in SUIT_MOVES:
+            self.suit = move[-1]
+        if self.hand:
+            self.end_turn()
+        else:
+            self.met.add("out after a cover's pass")
+            self.end_hand(self.turn)
+
+    def end_turn(self):
         if self.turn in self.said_cards:
             self.said_cards.remove(self.turn)
             self.announce("penalty", took=self.take(2))
+            self.met.add("a broken promise")
         if self.manual and self.laid:
-            self.calling = True
+            self.phase = "call"
         else:
             self.hand_over()
 
@@ -238,13 +244,42 @@ class SlowBlackJack(SlowTable):
         self.hand_over()
 
     def hand_over(self):
-        eights = sum(rank(card) == "8" for card in self.laid)
-        self.next_turn(1 + min(eights, self.players - 1))
+        self.turn = (self.turn + (1 + self.skips) * self.direction) % self.players
+        self.begin_turn()
 
-    def finish(self, winner):
-        self.end_hand(winner, 0, [0] * self.players)
-        self.over, self.winner = True, winner
+    def announce(self, move, **more):
+        self.history.append({"seat": self.turn, "move": move, **more})
 
+    def take(self, cards):
+        taken = 0
+        while taken < cards and self.stock:
+            received = [card for card in self.hand_after if card in self.stock]
+            assert received, "the player is owed a card from the stock"
+            self.stock.remove(received[0])
+            self.hand.append(received[0])
+            self.said_last_card.discard(self.turn)
+            self.reshuffle()
+            taken += 1
+        return taken
 
-def slow_table(game, **options):
-    return {"crazy_eights": SlowCrazyEights, "black_jack": SlowBlackJack}[game](**options)
+    def reshuffle(self):
+        if not self.stock and self.rules.empty_stock == "reshuffle":
+            self.stock, self.discards = self.discards, []
+
+    def block(self):
+        counts = [count(hand) for hand in self.hands]
+        has_winner = self.has_points and counts.count(min(counts)) == 1
+        self.end_hand(counts.index(min(counts)) if has_winner else None)
+
+    def end_hand(self, winner):
+        counts, points = [count(hand) if self.has_points else 0 for hand in self.hands], 0
+        if winner is not None:
+            points = sum(other - counts[winner] for other in counts)
+            self.scores[winner] += points
+        cards_left = [sorted(hand) for hand in self.hands]
+        self.last_hand = {"cards_left": cards_left, "counts": counts, "points": points, "winner": winner}
+        self.hand_is_over = True
+        if self.target is None or max(self.scores) >= self.target:
+            self.over, self.winner = True, winner
+        else:
+            self.met.add("a second hand")

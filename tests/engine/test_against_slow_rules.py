@@ -2,38 +2,36 @@
 
 import random
 
-from hypothesis import given
-from hypothesis import strategies as st
-from playing import DECKS, TABLES, every_table, hands_of, seeded
-from slow_rules import slow_table
+import pytest
+from house_tables import endgame, every_preset, house_table, random_changes
+from playing import every_table, hands_of
+from slow_rules import GAMES, SlowTable, keys_at_fault
 
 from eights.engine import Game
-
-SEEDS = st.integers(0, 2**64 - 1)
 
 
 def follow_deal(model, game, lead):
     hands, top = hands_of(game), game.view(0)["top"]
-    assert [len(hand) for hand in hands] == [model.cards_dealt] * model.players
-    assert top[0] != model.wild
+    assert [len(hand) for hand in hands] == [model.rules.deal] * model.players
+    assert top not in model.rules.wild
     model.lay_out(hands, top, lead)
 
 
 def assert_agree(model, game, seat):
-    assert sorted(model.every_card()) == sorted(model.deck), "a card was lost or doubled"
-    assert (game.over, game.winner, game.scores) == (model.over, model.winner, model.scores)
-    assert sorted(game.legal) == sorted(model.legal())
+    legal = sorted(model.legal())
+    assert sorted(model.every_card()) == sorted(model.rules.deck), "a card was lost or doubled"
+    assert (game.over, game.winner, sorted(game.legal)) == (model.over, model.winner, legal)
     view = game.view(seat)
     for cards in ("hand", "legal", "discards"):
         view[cards].sort()
-    assert view == {
+    expected = {
         "game": game.name,
         "seat": seat,
         "hand": sorted(model.hands[seat]),
         "hand_sizes": [len(hand) for hand in model.hands],
         "top": model.top,
         "suit": model.suit,
-        "legal": sorted(model.legal()) if seat == model.turn else [],
+        "legal": legal if seat == model.turn else [],
         "turn": game.turn if model.over else model.turn,
         "discards": sorted(model.discards),
         "stock": len(model.stock),
@@ -41,58 +39,89 @@ def assert_agree(model, game, seat):
         "target": model.target,
         "debt": model.debt,
         "direction": model.direction,
-        "calls": "manual" if getattr(model, "manual", False) else "auto",
+        "calls": "manual" if model.manual else "auto",
         "starter": model.starter,
         "history": model.history,
     }
+    if view.pop("house_rules", None) is not None and expected["legal"]:
+        expected |= {"phase": model.phase, "drawn": model.drawn, "skips": model.skips, "passes": model.passes}
+    assert view == expected, game.record()
 
 
 def play_both(model, game, chooser, moves):
     assert_agree(model, game, game.turn)
     for _ in range(moves):
         if game.over:
-            return
+            break
         mover, move, hands_before = game.turn, chooser.choice(game.legal), game.hands_played
         game.play(move)
         ended = game.last_hand if game.hands_played > hands_before else None
         model.play(move, ended["cards_left"][mover] if ended else game.view(mover)["hand"])
+        assert model.hand_is_over == bool(ended), game.record()
         if ended:
             assert {**ended, "cards_left": [sorted(hand) for hand in ended["cards_left"]]} == model.last_hand
-        if model.needs_deal:
-            follow_deal(model, game, (model.lead + 1) % model.players)
-        assert_agree(model, game, chooser.choice([mover, game.turn]))
+            if not model.over:
+                follow_deal(model, game, (model.lead + 1) % model.players)
+        assert_agree(model, game, chooser.choice([mover, game.turn, game.turn]))
+    return model.met
+
+
+def from_the_deal(table, seed, moves):
+    chooser = random.Random(seed)
+    table = table | {"max_moves": chooser.choice([2000, 2000, 2000, 90, 25, 1])}
+    game, model = Game(**table, seed=chooser.getrandbits(64)), SlowTable(**table)
+    follow_deal(model, game, game.turn)
+    return play_both(model, game, chooser, moves)
+
+
+def from_an_endgame(table, seed):
+    chooser, model = random.Random(seed), SlowTable(**table)
+    position = endgame(table, chooser)
+    model.lay_out(position["hands"], position["top"], 0, position["discards"])
+    return play_both(model, Game.from_position(**table, **position, seed=seed), chooser, moves=24)
 
 
 @every_table
-@seeded(6)
-@given(seed=SEEDS, max_moves=st.sampled_from([2000, 90, 25, 1]))
-def test_dealt_games(table, seed, max_moves):
-    game, model = Game(**table, seed=seed, max_moves=max_moves), slow_table(**table, max_moves=max_moves)
-    follow_deal(model, game, game.turn)
-    play_both(model, game, random.Random(seed), moves=160)
+def test_the_standard_games(table):
+    for seed in range(5):
+        from_the_deal(table, seed, moves=160)
+    for seed in range(25):
+        from_an_endgame(table, seed)
 
 
-@seeded(500)
-@given(
-    table=st.sampled_from(TABLES),
-    seed=SEEDS,
-    sizes=st.lists(st.integers(1, 4), min_size=6, max_size=6),
-    in_stock=st.integers(0, 4),
-    hoarded=st.booleans(),
-)
-def test_endgames_with_small_hands_and_a_short_stock(table, seed, sizes, in_stock, hoarded):
-    """Here penalties, reshuffles and passes are common. If the last seat has `hoarded`, cards run out."""
-    chooser, players = random.Random(seed), table["players"]
-    cards = chooser.sample(DECKS[table["game"]], len(DECKS[table["game"]]))
-    top = next(card for card in cards if card[0] not in "8X")
-    cards.remove(top)
-    hands = [[cards.pop() for _ in range(size)] for size in sizes[:players]]
-    stock, discards = cards[:in_stock], cards[in_stock:]
-    if hoarded:
-        hands[-1], discards = hands[-1] + discards, []
+@every_preset
+def test_the_presets(preset):
+    for seed in range(10):
+        table = {"game": "crazy_eights", "players": 2 + seed % 5, "match": seed < 5, "rules": preset}
+        from_the_deal(table, seed, moves=160)
+        from_an_endgame(table, seed)
 
-    game = Game.from_position(**table, hands=hands, top=top, stock=stock, discards=discards, seed=seed)
-    model = slow_table(**table, max_moves=2000)
-    model.lay_out(hands, top, 0, discards)
-    model.reshuffle()
-    play_both(model, game, chooser, moves=24)
+
+def test_a_thousand_random_rule_sets():
+    met, played, seed = set(), set(), 0
+    while len(played) < 1000:
+        table = house_table(seed := seed + 1)
+        met |= from_the_deal(table, seed, moves=70) | from_an_endgame(table, seed)
+        played.add(repr((table["game"], table["rules"])))
+    assert met == {
+        *(f"blocked under {rule}" for rule in ("reshuffle", "pass", "end")),
+        *("an idle pass", "a pass under a debt", "a pass after a draw", "a second hand"),
+        *("a forgotten call", "a broken promise", "out after a penalty", "out after a cover's pass"),
+    }
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_same_rule_sets_are_refused_for_the_same_keys(game):
+    chooser, reasons = random.Random(game), set()
+    for _ in range(600):
+        players, rules = chooser.randint(2, 6), random_changes(chooser)
+        if chooser.random() < 0.1:
+            rules["pack"] = 32
+        if faults := keys_at_fault(game, players, rules):
+            with pytest.raises(ValueError, match=r"^[^\n]*$") as refusal:
+                Game(game, players, rules=rules)
+            assert any(all(key in str(refusal.value) for key in keys) for keys in faults), (faults, rules)
+            reasons.update(faults)
+        else:
+            Game(game, players, rules=rules)
+    assert len(reasons) == 14, "some reason for a refusal never came up"
