@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import typer
 
 from .options import GameOption, SeedOption, SingleHandOption, table_options
+from .serve import AllowOriginOption
 
 if TYPE_CHECKING:
     from ..agents import BuiltInAgent
@@ -37,13 +38,19 @@ def command(
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Print the table's address without opening it.")
     ] = False,
+    allow_origin: AllowOriginOption = None,
 ) -> None:
     """Play against the computer, in a browser or in the terminal."""
     from ..engine import Game
     from ..frontends.answers import games_of
     from ..frontends.roster import load_agents
 
-    given = load_agents(agents or ["champion"])
+    named = load_agents()
+    # A file called champion.onnx sits beside the champion, not in its place.
+    given = {
+        f"my-{name}" if name in named and agent.name != name else name: agent
+        for name, agent in load_agents(agents or ["champion"]).items()
+    }
     name, opponent = next(iter(given.items()))
     games = games_of(opponent)
     table = table_options(game or games[0], 2 if players is None else players, single_hand, calls)
@@ -64,11 +71,16 @@ def command(
     # With nothing asked for, the page takes up its saved game and its last opponent.
     asks_for_table = single_hand or len(games) == 1 or {game, players, calls, seed} != {None}
     request = {**table, "seed": seed} if asks_for_table else {}
-    _open_table(load_agents() | given, request | {"opponent": name if agents else None}, port, no_browser)
+    request["opponent"] = name if agents else None
+    _open_table(named | given, request, port, no_browser, allow_origin or [])
 
 
 def _open_table(
-    agents: dict[str, "BuiltInAgent"], request: dict[str, Any], port: int, no_browser: bool
+    agents: dict[str, "BuiltInAgent"],
+    request: dict[str, Any],
+    port: int,
+    no_browser: bool,
+    origins: list[str],
 ) -> None:
     import threading
     import webbrowser
@@ -84,4 +96,4 @@ def _open_table(
             # Some browsers do not return until they are closed, and they need the server meanwhile.
             threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
 
-    serve(create_app(agents), port=port, on_listening=on_listening)
+    serve(create_app(agents, allow_origins=origins), port=port, on_listening=on_listening)

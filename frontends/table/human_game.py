@@ -1,5 +1,6 @@
 """A person's game against computer players, told as a series of frames."""
 
+import copy
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -26,6 +27,8 @@ class Frame:
 @dataclass(frozen=True)
 class Hint:
     move: str
+    call: str | None
+    """The call to make after `end`."""
     text: str
 
 
@@ -65,14 +68,29 @@ class HumanGame:
     def play(self, move: str, opponent: BuiltInAgent) -> list[Frame]:
         """The person's move and the answers to it, or `IllegalMove`."""
         self._check_turn()
-        return [self._make(move), *self._answers(opponent)]
+        moves = ["end", move] if move in self._calls_after_end() else [move]
+        return [*map(self._make, moves), *self._answers(opponent)]
 
     def hint(self) -> Hint:
         self._check_turn()
         champion = load("champion")
         assert isinstance(champion, LearnedAgent)
         advice = champion.advise(self._view)
-        return Hint(advice.move, advice_text(advice.move, advice.win_chance))
+        at_call = self._at_call() if advice.move == "end" else None
+        call = champion.act(at_call) if at_call else None
+        return Hint(advice.move, call, advice_text(advice.move, call, advice.win_chance))
+
+    def _calls_after_end(self) -> list[str]:
+        return at_call["legal"] if (at_call := self._at_call()) else []
+
+    def _at_call(self) -> dict[str, Any] | None:
+        """The person's view after `end`, if that leads to a call and shows them no new card."""
+        if "end" not in self._view["legal"]:
+            return None
+        game = copy.copy(self.game)
+        game.play("end")
+        view = game.view(PERSON)
+        return view if "call:none" in view["legal"] and view["hand"] == self._view["hand"] else None
 
     def _check_turn(self) -> None:
         if not self._view["legal"]:
@@ -109,7 +127,7 @@ class HumanGame:
         view, has_ended = self._view, self.between_hands or self.game.over
         events = [{**event, "text": event_text(event, view["game"])} for event in view["history"][since:]]
         result = result_of(self.game, is_match=view["target"] is not None) if has_ended else None
-        return Frame(events, scene_of(view, result))
+        return Frame(events, scene_of(view, self._calls_after_end(), "", result))
 
 
 def _as_left(before: dict[str, Any], move: str, game: Game) -> dict[str, Any]:

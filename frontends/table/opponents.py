@@ -8,26 +8,32 @@ from ...agents import LEVELS, BuiltInAgent, LearnedAgent
 from ...engine.options import one_of
 from ..answers import games_of, tuned
 
-DEFAULT_LEVEL = "hard"
-
 
 def listed(agents: Mapping[str, BuiltInAgent]) -> list[dict[str, Any]]:
     """For the page's menu, with the champion first."""
     return [
-        {"name": name, "games": games_of(agents[name]), "has_levels": _has_levels(agents[name])}
+        {"name": name, "games": games_of(agents[name]), "levels": _levels_of(agents[name])}
         for name in sorted(agents, key=lambda name: name != "champion")
     ]
 
 
-def chosen(agents: Mapping[str, BuiltInAgent], name: str, level: str, game: str) -> BuiltInAgent:
+def chosen(agents: Mapping[str, BuiltInAgent], name: str, level: str | None, game: str) -> BuiltInAgent:
     if name not in agents:
         raise ValueError(f"this server has no opponent {reprlib.repr(name)}")
-    agent, temperature = agents[name], LEVELS[one_of("level", level, tuple(LEVELS))]
+    agent = agents[name]
     if game not in games_of(agent):
         raise ValueError(f"{name} does not play {game}")
-    return tuned(agent, temperature) if _has_levels(agent) else agent
+    levels = _levels_of(agent)
+    if level is None or len(levels) < 2:
+        return agent
+    return tuned(agent, LEVELS[one_of("level", level, levels)])
 
 
-def _has_levels(agent: BuiltInAgent) -> bool:
-    """A level is a temperature, so an agent that was given one keeps it."""
-    return isinstance(agent, LearnedAgent) and not agent.temperature
+def _levels_of(agent: BuiltInAgent) -> list[str]:
+    """The levels to choose from. An agent that was given one keeps it, and a bot has none."""
+    if not isinstance(agent, LearnedAgent):
+        return []
+    if not agent.temperature:
+        return list(LEVELS)
+    named = [name for name, temperature in LEVELS.items() if temperature == agent.temperature]
+    return named or [f"temperature {agent.temperature:g}"]

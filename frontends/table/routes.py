@@ -1,22 +1,23 @@
 """The page and its routes. The server remembers no game: each request brings its save."""
 
+import functools
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse, JSONResponse
 from pydantic import BaseModel
 
-from ...agents import LEVELS, BuiltInAgent
+from ...agents import BuiltInAgent, load
 from ...engine import Game
+from ...engine.options import GAMES
 from ...engine.validation import Model, validated
+from ..work_queue import WorkQueue
 from .human_game import Frame, HumanGame
-from .keys import key_path
-from .opponents import DEFAULT_LEVEL, chosen, listed
-from .saves import Saves, UnreadableSave
+from .opponents import chosen, listed
+from .saves import Saves, UnreadableSave, key_path
 
 Answer = dict[str, Any]
 
@@ -32,7 +33,7 @@ class Saved(BaseModel):
 
 class Against(BaseModel):
     opponent: str
-    level: str = DEFAULT_LEVEL
+    level: str | None = None
 
 
 class NewGame(Against):
@@ -51,7 +52,7 @@ class Move(Saved, Against):
     move: str
 
 
-class Dealer:
+class Handlers:
     """Answers each of the page's requests."""
 
     def __init__(self, agents: Mapping[str, BuiltInAgent], saves: Saves) -> None:
@@ -59,11 +60,7 @@ class Dealer:
         self._saves = saves
 
     def menu(self) -> Answer:
-        return {
-            "opponents": listed(self._agents),
-            "levels": list(LEVELS),
-            "saves_last": self._saves.outlast_the_server,
-        }
+        return {"opponents": listed(self._agents), "saves_last": self._saves.outlast_the_server}
 
     def new(self, asked: NewGame) -> Answer:
         human = HumanGame(Game(**asked.model_dump(exclude={"opponent", "level"})))
@@ -91,7 +88,7 @@ class Dealer:
         record = human.game.record()
         return {
             "save": self._saves.seal(human),
-            "rules": {name: record.get(name) for name in ("game", "players", "match", "calls")},
+            "table": {name: record.get(name) for name in ("game", "players", "match", "calls")},
             "has_begun": human.has_begun,
             "frames": [asdict(frame) for frame in frames],
         }
@@ -99,19 +96,29 @@ class Dealer:
 
 def add_table(app: FastAPI, agents: Mapping[str, BuiltInAgent]) -> None:
     """Serve the table at `/`, with `agents` as its opponents. Its routes, under `/table/`, are not public."""
-    dealer = Dealer(agents, Saves(key_path()))
+    _warm_up()
+    handlers = Handlers(agents, Saves(key_path()))
     router = APIRouter(include_in_schema=False)
     router.get("/")(_file(_STATIC / "index.html"))
     for path in _STATIC.iterdir():
         if path.suffix in _MEDIA_TYPES:
             router.get(f"/table/{path.name}")(_file(path))
-    router.get("/table/menu")(dealer.menu)
-    router.post("/table/new")(_action(NewGame, dealer.new))
-    router.post("/table/resume")(_action(Saved, dealer.resume))
-    router.post("/table/play")(_action(Move, dealer.play))
-    router.post("/table/next-hand")(_action(NextHand, dealer.next_hand))
-    router.post("/table/hint")(_action(Saved, dealer.hint))
+    router.get("/table/menu")(handlers.menu)
+    router.post("/table/new")(_action(NewGame, handlers.new))
+    router.post("/table/resume")(_action(Saved, handlers.resume))
+    router.post("/table/play")(_action(Move, handlers.play))
+    router.post("/table/next-hand")(_action(NextHand, handlers.next_hand))
+    router.post("/table/hint")(_action(Saved, handlers.hint))
     app.include_router(router)
+
+
+@functools.cache
+def _warm_up() -> None:
+    """Compile and load now what the first requests would wait for."""
+    for name in GAMES:
+        human, opponent = HumanGame(Game(name, seed=0)), load("champion")
+        human.deal(opponent)
+        human.play(human.hint().move, opponent)
 
 
 def _file(path: Path) -> Callable[[], Response]:
@@ -121,10 +128,12 @@ def _file(path: Path) -> Callable[[], Response]:
 def _action(
     model: type[Model], answer: Callable[[Model], Answer]
 ) -> Callable[[Request], Awaitable[Response]]:
+    queue = WorkQueue()
+
     async def route(request: Request) -> Response:
         try:
             asked = validated(model, await request.body(), "bad request")
-            return JSONResponse(await run_in_threadpool(answer, asked))
+            return JSONResponse(await queue.run(request, answer, asked))
         except ValueError as error:
             return JSONResponse({"error": str(error)}, 409 if isinstance(error, UnreadableSave) else 422)
 

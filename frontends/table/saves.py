@@ -1,19 +1,21 @@
 """A game as the page keeps it: `eights-table.VERSION.KEY_ID.TOKEN`.
 
 A record's seed gives away every hidden card, so the token is the record encrypted and signed, with Fernet.
+The key is kept in the user's data folder, so that it outlasts the server.
 """
 
 import hashlib
 import json
 import logging
+import os
 import re
 from functools import cached_property
 from pathlib import Path
 
 from cryptography.fernet import Fernet, InvalidToken
+from platformdirs import user_data_path
 
 from .human_game import HumanGame
-from .keys import kept_key
 
 SAVE_VERSION = 1
 _HEADER = re.compile(r"eights-table\.([0-9]{1,9})\.(.*)", re.DOTALL)
@@ -57,6 +59,8 @@ class Saves:
             return HumanGame.resumed(**json.loads(Fernet(self._key).decrypt(sealed[2])))
         except InvalidToken:
             raise UnreadableSave("It is damaged: part of it has been changed or cut off.") from None
+        except ValueError as error:
+            raise UnreadableSave(f"This release of Eights cannot replay it: {error}.") from None
 
     @property
     def _key_id(self) -> str:
@@ -66,9 +70,26 @@ class Saves:
     @cached_property
     def _key(self) -> bytes:
         try:
-            return kept_key(self._key_path)
+            return _kept_key(self._key_path)
         except (OSError, ValueError) as error:
             logging.getLogger(__name__).warning(
                 "Saved games will last only until the server stops: cannot use %s: %s", self._key_path, error
             )
             return self._spare_key
+
+
+def key_path() -> Path:
+    return user_data_path("eights", appauthor=False) / "table-v1.key"
+
+
+def _kept_key(path: Path) -> bytes:
+    """The key at `path`, made if there is none. A file that holds no key is refused, and left alone."""
+    if not path.exists() or not path.stat().st_size:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Servers that start together may each add a line. All then use the first.
+        with open(path, "ab", buffering=0, opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(Fernet.generate_key() + b"\n")
+            os.fsync(file.fileno())
+    key = path.read_bytes().strip().partition(b"\n")[0].strip()
+    Fernet(key)
+    return key

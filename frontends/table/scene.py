@@ -49,16 +49,20 @@ class Scene:
     target: int | None
     turn: int | None
     legal: list[str]
+    calls: list[str]
+    """The calls that may be made at once in place of `end`, which they then include."""
     prompt: str
+    setback: str
+    """What the person has lost since their last move, and why."""
     result: Result | None
 
 
-def scene_of(view: dict[str, Any], result: Result | None) -> Scene:
+def scene_of(view: dict[str, Any], calls: list[str], setback: str, result: Result | None) -> Scene:
     laid = [event["move"] for event in view["history"] if is_card(event["move"])]
-    calls = {event["seat"]: event["move"].partition("call:")[2] or None for event in view["history"]}
+    last_calls = {event["seat"]: event["move"].partition("call:")[2] or None for event in view["history"]}
     return Scene(
         seats=[
-            Seat(SEAT_NAMES[seat], held, view["scores"][seat], calls.get(seat))
+            Seat(SEAT_NAMES[seat], held, view["scores"][seat], last_calls.get(seat))
             for seat, held in enumerate(view["hand_sizes"])
         ],
         hand=view["hand"],
@@ -71,7 +75,9 @@ def scene_of(view: dict[str, Any], result: Result | None) -> Scene:
         target=view["target"],
         turn=None if result else view["turn"],
         legal=view["legal"],
+        calls=calls,
         prompt=prompt_text(view),
+        setback=setback,
         result=result,
     )
 

@@ -49,8 +49,10 @@ def event_text(event: dict[str, Any], game: str) -> str:
     return f"{sentence}: {magic}." if magic else f"{sentence}."
 
 
-def advice_text(move: str, win_chance: float | None) -> str:
+def advice_text(move: str, call: str | None, win_chance: float | None) -> str:
     deed = " ".join(_deed(move, "from the stock")).rstrip()
+    if call and call != "call:none":
+        deed += " and " + " ".join(_deed(call, ""))
     chance = "" if win_chance is None else f" Your chance of winning: {win_chance:.0%}."
     return f"The champion would {deed}.{chance}"
 

@@ -11,8 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from eights.agents import load
 from eights.frontends.server import create_app
 from eights.frontends.table.human_game import HumanGame
-from eights.frontends.table.keys import key_path
-from eights.frontends.table.saves import Saves
+from eights.frontends.table.saves import Saves, key_path
 
 NO_PAUSES = "{ const later = setTimeout; window.setTimeout = (action) => later(action, 0); }"
 PATIENCE_MS = 30_000
@@ -28,7 +27,7 @@ UNTIL_IDLE = """(patience) => new Promise((resolve, reject) => {
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Keeps the key out of the real data folder."""
-    monkeypatch.setattr("eights.frontends.table.keys.user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setattr("eights.frontends.table.saves.user_data_path", lambda *_, **__: tmp_path / "data")
     return tmp_path / "data"
 
 
@@ -110,6 +109,17 @@ class Person:
         self.page.keyboard.press(key)
         self.wait()
 
+    def tap_at(self, locator):
+        """With a finger, on whatever covers the middle of `locator`."""
+        box = locator.bounding_box()
+        self.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    def hold_back(self, route):
+        """Requests to `route` wait, in the list returned, until the test lets them go."""
+        held = []
+        self.page.route(f"**/table/{route}", lambda request: held.append(request))
+        return held
+
     def choose(self, label, option):
         self.page.get_by_label(label, exact=True).select_option(label=option)
         self.wait()
@@ -140,9 +150,10 @@ def sit(browser, server):
     """Opens the table, with a game or any text as the browser's save."""
     contexts, errors = [], []
 
-    def sit(saved=None, query="", size=(360, 640), hurried=True, **settings):
+    def sit(saved=None, query="", size=(360, 640), hurried=True, options=None, **settings):
         save = saved if isinstance(saved, str | None) else Saves(key_path()).seal(HumanGame(saved))
-        stored = [] if save is None else [{"name": "eights.game", "value": save}]
+        entries = {"eights.game": save, "eights.options": options}
+        stored = [{"name": name, "value": value} for name, value in entries.items() if value is not None]
         context = browser.new_context(
             viewport={"width": size[0], "height": size[1]},
             storage_state={

@@ -9,11 +9,17 @@ from playing import PACK, position
 from playwright.sync_api import expect
 
 from eights.agents import load
-from eights.frontends.table.keys import key_path
 
 AXE = Path(__file__).parents[2] / "frontends/js/node_modules/axe-core/axe.min.js"
 BOX = "control => control.getBoundingClientRect().toJSON()"
-PHONE, DESKTOP = (360, 640), (1280, 800)
+PHONE, SIDEWAYS, DESKTOP = (360, 640), (640, 360), (1280, 800)
+# Those of the elements that are off the screen, covered at a corner, or too small for their text.
+OUT_OF_REACH = """all => all.filter((one) => {
+    const { left, right, top, bottom } = one.getBoundingClientRect();
+    const corners = [left + 4, right - 4].flatMap((x) => [top + 4, bottom - 4].map((y) => [x, y]));
+    const isCovered = corners.some((corner) => !one.contains(document.elementFromPoint(...corner)));
+    return isCovered || (one.matches("#actions *") && one.scrollWidth > one.clientWidth);
+}).map((one) => one.textContent)"""
 
 
 def crazy_eights(**rest):
@@ -203,6 +209,15 @@ def test_a_turn_can_end_with_a_card_kept_back(sit):
     assert person.log == ["You lay the 9 of hearts.", "Fox lays the 3 of hearts."]
 
 
+@pytest.mark.parametrize(("button", "call"), [("End turn", "call:none"), ("Last card", "call:last_card")])
+def test_one_tap_ends_a_turn_with_a_card_kept_back_and_makes_its_call(sit, button, call):
+    person = sit(black_jack("9H 9C | 3H 4D 6S"))
+    person.tap("9 of hearts")
+    expect(person.button("Cards")).to_be_disabled()
+    person.tap(button)
+    assert person.game.record()["moves"][:4] == ["9H", "end", call, "3H"]
+
+
 @pytest.mark.parametrize(
     ("call", "then"),
     [("Last card", "You lay the 4 of hearts."), ("End turn", "You take a penalty of 2 cards.")],
@@ -232,7 +247,8 @@ def test_a_hint_marks_the_champions_move_and_gives_the_chance(sit):
     person = sit(game)
     person.tap("Hint")
     assert person.moves(".hinted") == [advice.move]
-    expect(person.page.locator("#prompt")).to_contain_text(f"chance of winning: {advice.win_chance:.0%}")
+    expect(person.page.locator("#note")).to_contain_text(f"chance of winning: {advice.win_chance:.0%}")
+    expect(person.page.locator("#prompt")).to_have_text("Your turn: play hearts, 7s or 8s.")
 
 
 def test_the_opponent_and_the_level_are_chosen_and_remembered(sit):
@@ -250,68 +266,27 @@ def test_the_opponent_and_the_level_are_chosen_and_remembered(sit):
     assert sent.value.post_data_json.items() >= {"opponent": "champion", "level": "easy"}.items()
 
 
-def test_the_rules_the_tips_and_the_log_are_a_tap_away(sit):
+def test_the_level_shown_is_the_level_played(sit, server):
+    server.stop()
+    server.agents = {name: load(name) for name in ("champion", "champion@easy", "greedy")}
+    server.start()
+    person = sit(query="?opponent=champion@easy")
+    person.tap("Options")
+    level = person.page.get_by_label("Level")
+    expect(level).to_have_value("easy")
+    expect(level).to_be_disabled()
+    person.choose("Play against", "greedy")
+    expect(level).to_have_value("none")
+
+
+def test_the_rules_and_the_tips_are_a_tap_away(sit):
     person = sit(crazy_eights())
     person.tap("Rules")
     expect(person.page.locator("#rules ol:visible li")).to_have_count(4)
     expect(person.page.get_by_text("Shed high cards early.")).to_be_visible()
-    person.tap("Close", "9 of hearts", "Log")
-    expect(person.page.locator("#log").get_by_text("Fox lays the 2 of hearts.")).to_be_visible()
 
 
-# Saves and mishaps
-
-
-def test_a_hand_resumes_after_a_reload_and_a_restart(sit, server):
-    person = sit(crazy_eights(scores=[35, 60]))
-    person.tap("9 of hearts")
-    before = person.page.locator("#felt").inner_html().partition('id="announcer"')[0], person.log
-    server.stop()
-    server.start()
-    person.reload()
-    assert (person.page.locator("#felt").inner_html().partition('id="announcer"')[0], person.log) == before
-    expect(person.page.locator(".rival")).to_contain_text("60 / 100")
-    person.tap("8 of spades", "clubs")
-    assert person.log[-1] == "Fox lays the 3 of clubs."
-
-
-def test_a_lost_connection_is_told_and_the_game_kept(sit, server):
-    person = sit(crazy_eights())
-    save = person.save
-    server.stop()
-    person.tap("9 of hearts")
-    expect(person.page.get_by_role("alert")).to_contain_text("connection to the server is lost")
-    assert (person.save, len(person.cards)) == (save, 4)
-
-    server.start()
-    person.tap("Try again")
-    assert person.log == ["You lay the 9 of hearts.", "Fox lays the 2 of hearts."]
-    expect(person.page.get_by_role("alert")).to_be_empty()
-
-
-def test_a_damaged_save_is_explained_and_kept_until_a_new_game_is_chosen(sit):
-    person = sit("<b>not a save</b>")
-    expect(person.page.get_by_role("dialog")).to_contain_text("It is damaged")
-    person.tap("Not now")
-    person.reload()
-    assert person.save == "<b>not a save</b>"
-    person.tap("Start a new game")
-    expect(person.hand).to_have_count(7)
-
-
-def test_a_server_that_cannot_keep_its_key_says_so_and_plays(sit):
-    key_path().parent.write_text("a file where the folder should be")
-    person = sit()
-    expect(person.page.get_by_role("alert")).to_contain_text("lasts only until the server stops")
-    expect(person.hand).to_have_count(7)
-
-
-def test_a_browser_that_stores_nothing_says_so_and_plays(sit):
-    person = sit(crazy_eights())
-    person.page.evaluate("Storage.prototype.setItem = () => { throw new Error('full'); }; null")
-    person.tap("9 of hearts", "8 of spades")
-    expect(person.page.get_by_role("alert")).to_contain_text("will not store the game")
-    assert person.cards == ["9C", "KD"]
+# Quick fingers
 
 
 @pytest.mark.parametrize("gap_ms", [0, 120, 450])
@@ -328,30 +303,46 @@ def test_a_double_tap_plays_one_card(sit, gap_ms):
     assert person.game.record()["moves"] == ["9D"]
 
 
-def test_two_tabs_play_one_game(sit):
-    first = sit(crazy_eights())
-    second = first.in_another_tab()
-    first.tap("9 of hearts")
-    expect(second.hand).to_have_count(3)
-    second.wait()
-    second.tap("8 of spades", "clubs")
-    expect(first.page.locator("#log li")).to_have_count(5)
-    assert first.cards == second.cards == ["9C", "KD"]
+@pytest.mark.parametrize("device", ["keyboard", "mouse"])
+def test_draws_asked_for_while_the_server_answers_are_all_made_and_the_wait_is_shown(sit, device):
+    person = sit(position("crazy_eights", "KD | 2H 3C", "7H", stock="2C 3S 4H 5C 6C"))
+    held = person.hold_back("play")
+    for _ in range(5):  # The third card can be laid, so there is no fourth draw.
+        person.page.keyboard.press("d") if device == "keyboard" else person.stock.click(force=True)
+    expect(person.page.get_by_text("One moment")).to_be_visible()
+    assert len(held) == 1
+    person.page.unroute_all()
+    person.wait()
+    assert person.game.record()["moves"] == ["draw"] * 3
+    expect(person.page.get_by_text("One moment")).to_be_hidden()
 
 
-def test_a_move_that_another_tab_has_overtaken_is_dropped(sit):
-    slow = sit(crazy_eights())
-    slow.page.context.add_init_script(
-        "addEventListener('storage', (news) => news.stopImmediatePropagation())"
-    )
-    slow.reload()
-    stale = slow.save
-    slow.in_another_tab().tap("9 of hearts")
-    expect(slow.hand).to_have_count(4)
-    slow.page.wait_for_function("save => localStorage.getItem('eights.game') !== save", arg=stale)
-    slow.tap("8 of spades")
-    assert slow.game.record()["moves"] == ["9H", "2H"]
-    assert slow.cards == ["9C", "KD", "8S"]
+@pytest.mark.parametrize(
+    ("hands", "second", "moves"),
+    [
+        ("9H 9C 4S | 3S 3D", "9 of clubs", ["9H", "9C", "draw"]),
+        ("9H 4H 6H | 3H 7D", "4 of hearts", ["9H", "3H"]),
+    ],
+)
+def test_a_card_tapped_early_is_laid_in_the_same_turn_but_not_after_a_rivals(sit, hands, second, moves):
+    person = sit(position("black_jack", hands, "5H", stock="TC 6C 7C"))
+    person.hold_back("play")
+    person.button("9 of hearts").click()
+    person.button(second).click(force=True)
+    person.page.unroute_all()
+    person.wait()
+    assert person.game.record()["moves"] == moves
+
+
+def test_a_tap_that_closes_the_log_does_nothing_else(sit):
+    person = sit(crazy_eights(), has_touch=True, is_mobile=True)
+    person.tap("Log")
+    person.tap_at(person.page.locator('[data-move="9H"]'))
+    expect(person.page.locator("#log")).to_be_hidden()
+    person.wait()
+    assert person.game.record()["moves"] == []
+    person.tap("9 of hearts", "Log")
+    expect(person.page.locator("#log").get_by_text("Fox lays the 2 of hearts.")).to_be_visible()
 
 
 # For every player
@@ -359,8 +350,6 @@ def test_a_move_that_another_tab_has_overtaken_is_dropped(sit):
 
 def test_the_keyboard_alone_plays_and_each_move_is_announced(sit):
     person = sit(crazy_eights())
-    while not person.page.locator("#hand :focus").count():
-        person.press("Tab")
     expect(person.button("8 of spades")).to_be_focused()
     person.press("ArrowLeft")
     expect(person.button("King of diamonds")).to_be_focused()
@@ -371,6 +360,35 @@ def test_the_keyboard_alone_plays_and_each_move_is_announced(sit):
     expect(person.button("9 of clubs")).to_be_focused()
     spoken = person.page.locator("[aria-live] p").all_text_contents()
     assert spoken[-2:] == ["Fox lays the 3 of clubs.", "Your turn: play clubs, 3s or 8s."]
+
+    person.press("h")
+    expect(person.page.locator(".hinted")).to_be_focused()
+    person.button("Rules").press("Enter")
+    person.press("Escape")
+    expect(person.page.locator("#hand :focus")).to_have_count(1)
+    person.button("Rules").press("ArrowLeft")
+    expect(person.hand.last).to_be_focused()
+
+
+@pytest.mark.parametrize("size", [PHONE, SIDEWAYS, (568, 320)], ids=str)
+def test_every_control_is_in_reach_on_a_phone_held_either_way(sit, size):
+    others = "2C 3C | 4C 5C | 6C 7C | 2D 3D | 4D 5D"
+    person = sit(black_jack(f"AH 9S 8S 7S 6S | {others}"), size=size)
+    controls = person.page.locator("#toolbar :is(button, select), #actions button, #stock, #against")
+    for move, buttons in (("Ace of hearts", 4), ("clubs", 3)):
+        person.tap(move)
+        expect(person.page.locator("#actions button")).to_have_count(buttons)
+        assert controls.evaluate_all(OUT_OF_REACH) == []
+
+
+@pytest.mark.parametrize("size", [PHONE, SIDEWAYS], ids=str)
+def test_a_result_shows_six_hands_at_once_on_a_phone(sit, size):
+    others = " | ".join(" ".join(PACK[first : first + 7]) for first in range(0, 35, 7))
+    person = sit(position("black_jack", f"KS | {others}", "5S"), size=size)
+    person.tap("King of spades")
+    parts = person.result.locator("tbody th, .card, button")
+    assert parts.count() > 6 + 35
+    assert parts.evaluate_all(OUT_OF_REACH) == []
 
 
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])

@@ -51,6 +51,12 @@ def test_a_file_is_seated_at_its_own_game(opened, own_file):
     assert {"mine", "champion"} <= set(opponents)
 
 
+def test_a_file_does_not_hide_the_agent_of_its_name(opened, own_file):
+    address, opponents = opened(str(Path(own_file).rename(Path(own_file).with_name("champion.onnx"))))
+    assert address.endswith("&opponent=my-champion")
+    assert {"my-champion", "champion"} <= set(opponents)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

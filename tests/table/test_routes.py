@@ -2,7 +2,10 @@
 
 import base64
 import json
+import os
 import stat
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,8 +19,7 @@ from eights.agents import load
 from eights.engine import Game
 from eights.frontends.server import create_app
 from eights.frontends.table.human_game import HumanGame
-from eights.frontends.table.keys import key_path
-from eights.frontends.table.saves import Saves, UnreadableSave
+from eights.frontends.table.saves import Saves, UnreadableSave, key_path
 
 GOLDEN = Path(__file__).with_name("golden")
 NEW = {"game": "crazy_eights", "players": 2, "seed": 123456789, "opponent": "champion"}
@@ -53,8 +55,8 @@ def test_an_exported_file_is_offered_for_its_own_game_only():
     path = Path(eights.models.__file__).with_name("black_jack.onnx")
     client = TestClient(create_app({"mine": load(path), "loose": load("champion", temperature=1)}))
     assert client.get("/table/menu").json()["opponents"] == [
-        {"name": "mine", "games": ["black_jack"], "has_levels": True},
-        {"name": "loose", "games": ["crazy_eights", "black_jack"], "has_levels": False},
+        {"name": "mine", "games": ["black_jack"], "levels": ["easy", "medium", "hard"]},
+        {"name": "loose", "games": ["crazy_eights", "black_jack"], "levels": ["temperature 1"]},
     ]
     assert client.post("/table/new", json=NEW | {"opponent": "mine", "game": "black_jack"}).status_code == 200
     refusal = client.post("/table/new", json=NEW | {"opponent": "mine"})
@@ -68,7 +70,7 @@ def test_an_exported_file_is_offered_for_its_own_game_only():
         ({"move": "1Z"}, "unknown card or move"),
         ({"move": None}, "move"),
         ({"opponent": "../models/crazy_eights.onnx"}, "no opponent"),
-        ({"level": "brutal"}, "level must be"),
+        ({"opponent": "champion", "level": "brutal"}, "level must be"),
     ],
 )
 def test_a_wrong_move_is_refused_with_its_cause(client, change, cause):
@@ -164,3 +166,52 @@ def test_a_key_file_that_holds_no_key_is_left_alone(home, caplog):
     assert not saves.outlast_the_server
     assert str(key_path()) in caplog.text
     assert key_path().read_text() == "half a k"
+
+
+@pytest.mark.parametrize("left_by_a_crash", [False, True])
+def test_the_key_is_made_without_hard_links_and_over_an_empty_file(home, monkeypatch, left_by_a_crash):
+    monkeypatch.delattr("os.link")
+    if left_by_a_crash:
+        home.mkdir()
+        key_path().touch()
+    assert Saves(key_path()).open(sealed(Game(seed=7))).game.record()["seed"] == 7
+
+
+def test_a_server_that_adds_its_key_second_takes_the_first():
+    save = sealed(Game(seed=7))
+    with key_path().open("ab") as file:
+        file.write((GOLDEN / "table-v1.key").read_bytes())
+    assert Saves(key_path()).open(save).game.record()["seed"] == 7
+
+
+def test_a_server_that_is_ready_has_nothing_left_to_compile(tmp_path):
+    """A kernel that is loaded from Numba's cache here would be compiled after a new install."""
+    program = """
+import gc
+from fastapi.testclient import TestClient
+from numba.core.dispatcher import Dispatcher
+from eights.frontends.roster import load_agents
+from eights.frontends.server import create_app
+
+def loaded():
+    return {(one.__name__, types) for one in gc.get_objects() if isinstance(type(one), type(Dispatcher))
+            and isinstance(one, Dispatcher) for types in one.signatures}
+
+client = TestClient(create_app(load_agents()))
+ready = loaded()
+for table in ({"game": "crazy_eights", "players": 3}, {"game": "black_jack", "players": 2}):
+    asked = {"opponent": "champion", "seed": 1, **table}
+    answer = client.post("/table/new", json=asked).json()
+    while not answer["frames"][-1]["scene"]["result"]:
+        asked["save"] = answer["save"]
+        asked["move"] = client.post("/table/hint", json=asked).json()["move"]
+        answer = client.post("/table/play", json=asked).json()
+assert ready and loaded() == ready, loaded() - ready
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", program],
+        env={**os.environ, "XDG_DATA_HOME": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr

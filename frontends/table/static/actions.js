@@ -4,12 +4,13 @@ import { suitSymbol } from "./art.js";
 import { SUIT_WORDS } from "./cards.js";
 import { byId, make, setEnabled } from "./dom.js";
 
-export function showActions({ legal, result }, rules) {
+export function showActions({ legal, calls, result }, table) {
+  const offered = [...legal, ...calls];
   const button = (move, ...content) => {
     const element = make("button", "", ...content);
     element.dataset.move = move;
-    setEnabled(element, legal.includes(move));
-    element.tabIndex = legal.includes(move) ? 0 : -1;
+    setEnabled(element, offered.includes(move));
+    element.tabIndex = offered.includes(move) ? 0 : -1;
     return element;
   };
 
@@ -21,10 +22,10 @@ export function showActions({ legal, result }, rules) {
       buttons.push(button(`suit:${suit}`, suitSymbol(suit), word));
   } else if (legal.includes("pass")) {
     buttons.push(button("pass", "Pass"));
-  } else if (rules.game === "black_jack") {
-    if (rules.calls === "manual")
+  } else if (table.game === "black_jack") {
+    if (table.calls === "manual")
       buttons.push(button("call:last_card", "Last card"), button("call:cards", "Cards"));
-    buttons.push(button(legal.includes("call:none") ? "call:none" : "end", "End turn"));
+    buttons.push(button(offered.includes("call:none") ? "call:none" : "end", "End turn"));
   }
   byId("actions").replaceChildren(...buttons);
 }

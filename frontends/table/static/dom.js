@@ -8,6 +8,10 @@ export function make(tag, className, ...children) {
   return element;
 }
 
+export function fillSelect(id, values, chosen) {
+  byId(id).replaceChildren(...values.map((value) => new Option(value, value, false, value === chosen)));
+}
+
 /** Words for a screen reader alone. */
 export const unseen = (text) => make("span", "unseen", text);
 

@@ -1,108 +1,142 @@
 // The game in this tab: it asks the server, keeps the save, and has the answer played out.
 
 import { byId } from "./dom.js";
+import { focusNextMove } from "./keyboard.js";
 import { announce } from "./log.js";
 import { hideFailure, offerNewGame, showFailure, showWarning } from "./messages.js";
 import { pause } from "./motion.js";
+import { against, pace } from "./options.js";
+import { perform, setTable, showHint } from "./playback.js";
 import { showResult } from "./result.js";
+import { PERSON } from "./seats.js";
 import { ask, LostConnection, UnreadableSave } from "./server.js";
-import { perform, setTable, showHint } from "./stage.js";
 import { keepGame, savedGame } from "./storage.js";
-import { against, chosenRules, pace, showRules } from "./toolbar.js";
+import { chosenTable, showTable } from "./toolbar.js";
+
+export const HINT = "hint";
 
 const BEFORE_RESULT_MS = 900;
+const LEAVE_GAME = {
+  title: "Leave this game?",
+  text: "Its hand and scores will be lost.",
+  refusal: "Keep playing",
+};
+const REPLACE_SAVE = {
+  title: "Replace your saved game?",
+  text: "It has not been opened here, and a new game would take its place.",
+  refusal: "Keep it",
+};
 
-let current = null; // The server's latest answer: { save, rules, has_begun, frames }.
-let lastSeen = savedGame(); // If storage holds anything else, another tab has played.
+let current = null; // The server's latest answer: { save, table, has_begun, frames }.
+let shownSave = null; // What storage held when `current` was opened or kept.
 let running = null; // The AbortController of the task that has the table.
+let queued = []; // What the person asked for meanwhile.
 let canSave = true;
 
 const scene = () => current?.frames.at(-1).scene;
 
-export const currentRules = () => current?.rules;
+/** Storage holds a save other than `known`: another tab's, or one that this tab could not open. */
+const holdsAnotherSave = (known) => ![known, null].includes(savedGame());
 
-/** Whether a new game would throw away any play. */
-export function isUnderWay() {
-  return current !== null && current.has_begun && !scene().result?.ends_game;
-}
+export const currentTable = () => current?.table;
+export const isBusy = () => running !== null;
+export const openResult = () => showResult(scene(), current.table.game);
 
 export function resume() {
+  const save = savedGame();
+  if (save === null) return start(chosenTable());
   return run(async (signal) => {
-    lastSeen = savedGame();
-    const answer = await ask("resume", { save: lastSeen });
-    signal.throwIfAborted();
+    const answer = await request("resume", { save }, signal);
+    shownSave = save;
     await begin(answer, signal);
-  });
+  }, resume);
 }
 
-export function start(rules) {
-  return run(async (signal) => {
-    const answer = await ask("new", { ...rules, ...against(rules.game) });
-    signal.throwIfAborted();
-    keep(answer.save);
-    await begin(answer, signal);
-  });
-}
-
-export function play(move) {
-  return advance("play", { move }, (answer, signal) => playOut(answer, answer.frames, signal));
+/** Asks first if any play would be thrown away. */
+export async function newGame(table) {
+  const isUnderWay = current?.has_begun && !scene().result?.ends_game;
+  const question = holdsAnotherSave(shownSave) ? REPLACE_SAVE : isUnderWay && LEAVE_GAME;
+  if (!question || (await offerNewGame(question))) await start(table);
+  else if (current) showTable(current.table);
 }
 
 /** Goes on from a result, to the next hand or another game. */
 export function goOn() {
-  return scene().result.ends_game ? start(current.rules) : advance("next-hand", {}, begin);
+  return scene().result.ends_game ? newGame(current.table) : advance("next-hand", {}, begin);
 }
 
-export function hint() {
-  if (running) return;
-  return run(async (signal) => {
-    const advice = await ask("hint", { save: current.save });
-    signal.throwIfAborted();
-    showHint(advice);
-  });
+/** `wish` is a move, or `HINT`. It waits its turn if the table is busy. */
+export function act(wish) {
+  if (running) queued.push(wish);
+  else if (isOffered(wish)) wish === HINT ? hint() : play(wish);
 }
 
-export const openResult = () => showResult(scene(), current.rules.game);
+function isOffered(wish) {
+  const moves = current ? [...scene().legal, ...scene().calls] : [];
+  return wish === HINT ? moves.length > 0 : moves.includes(wish);
+}
 
-/** Takes the game one step on, unless the table is busy or another tab has got there first. */
+function play(move) {
+  return advance("play", { move }, (answer, signal) => playOut(answer, answer.frames, signal));
+}
+
+function hint() {
+  return run(async (signal) => showHint(await request("hint", { save: current.save }, signal)));
+}
+
+function start(table) {
+  return replaceSave(savedGame(), "new", { ...table, ...against(table.game) }, begin);
+}
+
 function advance(route, body, show) {
-  if (running) return;
+  return replaceSave(shownSave, route, { save: current.save, ...body, ...against(current.table.game) }, show);
+}
+
+/** The one way that a save is written: over `replaced` alone. Any other is newer, and is opened instead. */
+function replaceSave(replaced, route, body, show) {
   return run(async (signal) => {
-    const answer = await ask(route, { save: current.save, ...body, ...against(current.rules.game) });
-    signal.throwIfAborted();
-    if (![lastSeen, null].includes(savedGame())) return resume();
-    keep(answer.save);
+    const answer = await request(route, body, signal);
+    if (holdsAnotherSave(replaced)) return resume();
+    const isKept = keepGame(answer.save);
+    if (canSave && !isKept)
+      showWarning("This browser will not store the game, so it lasts only while this tab is open.");
+    canSave = isKept;
+    shownSave = savedGame();
     await show(answer, signal);
   });
 }
 
-function keep(save) {
-  const isKept = keepGame(save);
-  if (canSave && !isKept)
-    showWarning("This browser will not store the game, so it lasts only while this tab is open.");
-  canSave = isKept;
-  lastSeen = savedGame();
+async function request(route, body, signal) {
+  byId("felt").toggleAttribute("data-waiting", true);
+  try {
+    return await ask(route, body, signal);
+  } finally {
+    if (!signal.aborted) byId("felt").toggleAttribute("data-waiting", false);
+  }
 }
 
 function begin(answer, signal) {
   const [first, ...rest] = answer.frames;
-  byId("result").close();
-  byId("question").close();
-  showRules(answer.rules);
-  setTable(first, answer.rules);
+  for (const id of ["result", "question"]) byId(id).close();
+  showTable(answer.table);
+  setTable(first, answer.table);
+  queued = [];
   return playOut(answer, rest, signal);
 }
 
 async function playOut(answer, frames, signal) {
   current = answer;
-  await perform(frames, answer.rules, pace(), signal);
+  await perform(frames, answer.table, pace(), signal);
+  // A move asked for before the others had played was a guess, and stands only if there is no other.
+  const othersPlayed = answer.frames.some(({ scene }) => scene.turn !== PERSON);
+  if (othersPlayed && scene().legal.length > 1) queued = queued.filter((wish) => wish === HINT);
   if (!scene().result) return announce(scene().prompt);
   if (frames.length) await pause(BEFORE_RESULT_MS, signal);
   openResult();
 }
 
 /** Gives the table to `task`, which stops any other. A task that fails has changed nothing. */
-async function run(task) {
+async function run(task, retry = () => run(task)) {
   running?.abort();
   const own = (running = new AbortController());
   byId("felt").toggleAttribute("data-busy", true);
@@ -110,15 +144,19 @@ async function run(task) {
   try {
     await task(own.signal);
   } catch (error) {
-    if (!own.signal.aborted) explain(error, () => run(task));
+    if (!own.signal.aborted) explain(error, retry);
   }
   if (running !== own) return;
   running = null;
+  while (queued.length && !running) act(queued.shift());
+  if (running) return;
   byId("felt").toggleAttribute("data-busy", false);
+  focusNextMove();
 }
 
 async function explain(error, retry) {
-  if (current) showRules(current.rules);
+  queued = [];
+  if (current) showTable(current.table);
   if (error instanceof LostConnection) {
     showFailure(
       "The connection to the server is lost. Your game is safe: start the server if it has stopped.",
@@ -128,8 +166,8 @@ async function explain(error, retry) {
     const title = "Your saved game cannot be opened";
     const text = `${error.message} It stays in this browser until you start a new one.`;
     showFailure(`${title}. ${error.message}`, retry);
-    if (await offerNewGame({ title, text, refusal: "Not now" })) start(chosenRules());
+    if (await offerNewGame({ title, text, refusal: "Not now" })) start(chosenTable());
   } else {
-    showFailure(`That did not work: ${error.message}.`);
+    showFailure(`That did not work: ${error.message}.`, retry);
   }
 }

@@ -72,13 +72,4 @@ function layOut() {
   });
 }
 
-hand.addEventListener("keydown", (event) => {
-  const all = slots();
-  const here = all.indexOf(event.target);
-  const there = { ArrowLeft: here - 1, ArrowRight: here + 1, Home: 0, End: -1 }[event.key];
-  if (there === undefined || event.altKey) return;
-  event.preventDefault();
-  all.at(there % all.length).focus();
-});
-
 addEventListener("resize", layOut);

@@ -28,4 +28,11 @@ function scrollToEnd() {
   byId("log").scrollTop = byId("log").scrollHeight;
 }
 
-byId("log-panel").addEventListener("toggle", scrollToEnd);
+/** Where there is no room for it beside the table, the log is lent to a dialog. */
+export function openLog() {
+  byId("log-dialog").querySelector("form").before(byId("log"));
+  byId("log-dialog").showModal();
+  scrollToEnd();
+}
+
+byId("log-dialog").addEventListener("close", () => byId("log-panel").append(byId("log")));

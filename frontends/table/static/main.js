@@ -1,67 +1,51 @@
 // Connects the controls to the game, and takes up the saved game or deals a new one.
 
-import { byId, isEnabled } from "./dom.js";
+import { byId } from "./dom.js";
 import * as game from "./game.js";
-import { hideFailure, offerNewGame, showFailure, showWarning } from "./messages.js";
+import { connectKeys } from "./keyboard.js";
+import { openLog } from "./log.js";
+import { hideFailure, showFailure, showWarning } from "./messages.js";
+import { fillOptions } from "./options.js";
 import { ask } from "./server.js";
 import { onGameSavedElsewhere, savedGame } from "./storage.js";
-import { chosenRules, fillMenus, isSameGame, showRules } from "./toolbar.js";
+import { chosenTable, fillToolbar, isSameGame } from "./toolbar.js";
 
-async function newGame(rules) {
-  const question = {
-    title: "Leave this game?",
-    text: "Its hand and scores will be lost.",
-    refusal: "Keep playing",
-  };
-  if (!game.isUnderWay() || (await offerNewGame(question))) await game.start(rules);
-  else showRules(game.currentRules());
+const FINGER_PX = 16;
+
+let lastTap = { x: Infinity, y: Infinity };
+
+/** Another card may have slid under the finger. Not every touch screen counts its taps. */
+function isSecondTap({ detail, x, y }) {
+  const isInPlace = Math.hypot(x - lastTap.x, y - lastTap.y) < FINGER_PX;
+  return detail > 1 || (detail === 1 && isInPlace && game.isBusy());
 }
 
-async function play(control) {
-  if (!isEnabled(control)) return;
-  await game.play(control.dataset.move);
-  focusNextMove();
+function onTableTap(tap) {
+  const control = tap.target.closest("[data-move]");
+  if (control === byId("stock") || (control && !isSecondTap(tap))) game.act(control.dataset.move);
+  if (tap.target.id === "open-result") game.openResult();
 }
 
-/** A laid card takes the focus away with it, so the keyboard is brought to whatever can be done next. */
-function focusNextMove() {
-  const focused = document.activeElement;
-  if (focused !== document.body && (!byId("felt").contains(focused) || isEnabled(focused))) return;
-  const moves = ["#hand", "#actions", "#middle"].flatMap((part) => [
-    ...document.querySelectorAll(`${part} [aria-disabled="false"]`),
-  ]);
-  // "Cards" is a gamble, so Enter never makes it unasked.
-  const safe = moves.filter(({ dataset }) => !["call:cards", "call:last_card"].includes(dataset.move));
-  safe[0]?.focus({ preventScroll: true });
+/** The tap lands on the dialog's backdrop, so nothing beneath it is touched. */
+function closeOnTapOutside({ target, currentTarget: dialog, x, y }) {
+  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  if (target === dialog && (x < left || x > right || y < top || y > bottom)) dialog.close();
 }
 
 function connectControls() {
-  byId("felt").addEventListener("click", ({ target, detail }) => {
-    const control = target.closest("[data-move]");
-    const isSecondTap = detail > 1 && control !== byId("stock"); // A run of draws may be tapped quickly.
-    if (control && !isSecondTap) play(control);
-    if (target.id === "open-result") game.openResult();
-  });
-  addEventListener("keydown", (event) => {
-    if (event.repeat && event.key === "Enter") event.preventDefault();
-    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-    if (
-      event.key.toLowerCase() === "d" &&
-      !event.repeat &&
-      !isShortcut &&
-      !document.querySelector("dialog[open]")
-    ) {
-      play(byId("stock"));
-    }
-  });
-  byId("go-on").onclick = () => game.goOn()?.then(focusNextMove);
-  byId("hint").onclick = () => isEnabled(byId("hint")) && game.hint();
+  byId("felt").onclick = onTableTap;
+  addEventListener("click", ({ x, y }) => (lastTap = { x, y }));
+  connectKeys({ d: () => game.act("draw"), h: () => game.act(game.HINT) });
+  byId("go-on").onclick = game.goOn;
+  byId("hint").onclick = () => game.act(game.HINT);
   byId("new-game").onclick =
     byId("game").onchange =
     byId("opponents").onchange =
-      () => newGame(chosenRules());
+      () => game.newGame(chosenTable());
+  byId("open-log").onclick = openLog;
   byId("open-rules").onclick = () => byId("rules").showModal();
   byId("open-options").onclick = byId("against").onclick = () => byId("options").showModal();
+  for (const id of ["log-dialog", "rules", "options"]) byId(id).onclick = closeOnTapOutside;
   onGameSavedElsewhere(game.resume);
 }
 
@@ -75,24 +59,26 @@ function takeRequest() {
     game === "black_jack"
       ? { match: null, calls: calls ?? "manual" }
       : { match: match !== "false", calls: null };
-  return { opponent, rules: game && { game, players: Number(players ?? 2), seed, ...own } };
+  return { opponent, table: game && { game, players: Number(players ?? 2), seed, ...own } };
 }
 
 async function sitDown(request) {
   hideFailure();
   const menu = await ask("menu").catch(() => null);
   if (!menu) return showFailure("The connection to the server is lost.", () => sitDown(request));
-  fillMenus(menu, request.opponent);
+  const wanted = request.table;
+  fillOptions(menu, request.opponent);
+  fillToolbar(wanted);
   connectControls();
   if (!menu.saves_last)
     showWarning("The server cannot keep its key, so this game lasts only until the server stops.");
 
-  if (savedGame() === null) return game.start(request.rules || chosenRules());
+  if (savedGame() === null) return game.newGame(wanted || chosenTable());
   await game.resume();
-  const [wanted, resumed] = [request.rules, game.currentRules()];
+  const resumed = game.currentTable();
   if (!wanted || !resumed) return;
   if (wanted.seed || wanted.players !== resumed.players || !isSameGame(wanted, resumed))
-    await newGame(wanted);
+    await game.newGame(wanted);
 }
 
 sitDown(takeRequest());

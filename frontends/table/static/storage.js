@@ -2,7 +2,9 @@
 
 const GAME = "eights.game";
 const OPTIONS = "eights.options";
-const OPTIONS_VERSION = 1;
+const OPTIONS_VERSION = 2;
+
+let unstoredOptions = null; // Those that the browser would not take.
 
 export const savedGame = () => read(GAME);
 
@@ -15,14 +17,23 @@ export function onGameSavedElsewhere(listener) {
 
 export function savedOptions() {
   try {
-    return JSON.parse(read(OPTIONS)) ?? {};
+    return unstoredOptions ?? upgraded(JSON.parse(read(OPTIONS)));
   } catch {
     return {};
   }
 }
 
-export const keepOptions = (options) =>
-  write(OPTIONS, JSON.stringify({ version: OPTIONS_VERSION, ...options }));
+/** Changes these alone, so that what another tab has chosen stays. */
+export function keepOptions(changes) {
+  const options = { ...savedOptions(), ...changes, version: OPTIONS_VERSION };
+  unstoredOptions = write(OPTIONS, JSON.stringify(options)) ? null : options;
+}
+
+/** Version 1 had one opponent for both games. */
+function upgraded({ opponent, ...options }) {
+  if (options.version === 1) options.opponents = { crazy_eights: opponent, black_jack: opponent };
+  return options;
+}
 
 // Storage that is switched off or full throws; the game then goes on in this tab alone.
 function read(key) {

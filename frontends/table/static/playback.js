@@ -12,11 +12,11 @@ import { backsAt, PERSON, showSeats } from "./seats.js";
 const THINKING_MS = { slow: 1500, normal: 900, fast: 400 };
 
 /** Lays the table afresh, with the log of the hand so far. */
-export function setTable({ events, scene }, rules) {
+export function setTable({ events, scene }, table) {
   clearLog();
   addToLog(events);
   showHand([], []);
-  const hand = show(scene, rules);
+  const hand = show(scene, table);
   announce(`The top card is the ${cardName(scene.pile.at(-1))}, and ${SUIT_WORDS[scene.suit]} are in force.`);
   if (events.length) return;
   arrive(hand, stockBox());
@@ -24,49 +24,54 @@ export function setTable({ events, scene }, rules) {
   for (let seat = 1; seat < scene.seats.length; seat++) arrive(backsAt(seat), stockBox());
 }
 
-export async function perform(frames, rules, pace, signal) {
+export async function perform(frames, table, pace, signal) {
   let before = null;
   for (const frame of frames) {
     const { seat, move } = frame.events[0] ?? { seat: PERSON };
     const drawsAgain = move === "draw" && before?.move === "draw" && before.seat === seat;
     if (seat !== PERSON) await pause(THINKING_MS[pace] * (drawsAgain ? 0.5 : 1), signal);
-    showMove(frame, rules);
+    showMove(frame, table);
     before = { seat, move };
   }
-  // The second half of a double tap must find the table still busy.
-  if (before?.seat === PERSON) await pause(FLIGHT_MS, signal);
+  // The second half of a double tap must find the table still busy. Draws may come as fast as they like.
+  if (before?.seat === PERSON && before.move !== "draw") await pause(FLIGHT_MS, signal);
 }
 
 /** Points out the control that makes the champion's move. */
-export function showHint({ move, text }) {
-  const control = byId("felt").querySelector(`[data-move="${move}"]`);
-  control.classList.add("hinted");
-  byId("prompt").textContent = text;
+export function showHint({ move, call, text }) {
+  byId("felt").querySelector(`[data-move="${call ?? move}"]`).classList.add("hinted");
+  showNote("advice", text);
   announce(text);
 }
 
-function showMove({ events, scene }, rules) {
+function showNote(kind, text) {
+  Object.assign(byId("note"), { className: kind, textContent: text, hidden: !text });
+}
+
+function showMove({ events, scene }, table) {
   const laid = events.find(({ move }) => isCard(move));
   const origin =
     laid &&
     (laid.seat === PERSON ? faceInHand(laid.move) : backsAt(laid.seat).at(-1)).getBoundingClientRect();
-  const drawn = show(scene, rules);
+  const drawn = show(scene, table);
   if (laid) arrive([topCard()], origin);
   arrive(drawn, stockBox());
   for (const { seat, took, text } of events) {
     if (took && seat !== PERSON) arrive(backsAt(seat).slice(-took), stockBox());
     announce(text);
   }
-  if (drawn.length) announce(`You receive: ${drawn.map((face) => cardName(face.parentNode.dataset.move)).join(", ")}.`);
+  const received = drawn.map((face) => cardName(face.parentNode.dataset.move));
+  if (received.length) announce(`You receive: ${received.join(", ")}.`);
   addToLog(events);
 }
 
 /** Returns the faces of the cards that are new in the person's hand. */
-function show(scene, rules) {
+function show(scene, table) {
   document.querySelector(".hinted")?.classList.remove("hinted");
   showSeats(scene);
-  showMiddle(scene, rules.game);
-  showActions(scene, rules);
+  showMiddle(scene, table.game);
+  showActions(scene, table);
+  showNote("setback", scene.setback);
   setEnabled(byId("hint"), scene.legal.length > 0);
   byId("prompt").textContent =
     scene.result?.title ?? (scene.prompt || `${scene.seats[scene.turn].name} is playing…`);

@@ -1,0 +1,184 @@
+"""What the browser keeps, through reloads, mishaps and other tabs."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from playing import position
+from playwright.sync_api import expect
+
+import eights.models
+from eights.agents import load
+from eights.frontends.table.saves import key_path
+
+GOLDEN = Path(__file__).with_name("golden")
+DEAF_TO_OTHER_TABS = "addEventListener('storage', (news) => news.stopImmediatePropagation())"
+
+
+def crazy_eights(**rest):
+    """Fox can only ever answer hearts with the 2 and clubs with the 3."""
+    return position("crazy_eights", "9H 8S KD 9C | 2H 3C 4S 5D 6D", "7H", **rest)
+
+
+def test_a_game_and_options_of_version_1_open(sit, home):
+    stored, shows = json.loads((GOLDEN / "browser_v1.json").read_text()).values()
+    home.mkdir()
+    shutil.copy(GOLDEN / "table-v1.key", home)
+    person = sit(stored["eights.game"], options=stored["eights.options"])
+    assert person.cards == shows["cards"]
+    expect(person.page.get_by_role("img", name=shows["top"])).to_be_visible()
+    person.tap(f"Against {shows['opponent']}")
+    person.choose("Play against", "champion")
+    expect(person.page.get_by_label("Level")).to_have_value(shows["level"])
+    expect(person.page.get_by_label("Pace")).to_have_value(shows["pace"])
+    person.tap("Done", "End turn")
+    assert person.save != stored["eights.game"]
+
+
+def test_a_hand_resumes_after_a_reload_and_a_restart(sit, server):
+    person = sit(crazy_eights(scores=[35, 60]))
+    person.tap("9 of hearts")
+    before = person.page.locator("#felt").inner_html().partition('id="announcer"')[0], person.log
+    server.stop()
+    server.start()
+    person.reload()
+    assert (person.page.locator("#felt").inner_html().partition('id="announcer"')[0], person.log) == before
+    expect(person.page.locator(".rival")).to_contain_text("60 / 100")
+    person.tap("8 of spades", "clubs")
+    assert person.log[-1] == "Fox lays the 3 of clubs."
+
+
+def test_a_lost_connection_is_told_and_the_game_kept(sit, server):
+    person = sit(crazy_eights())
+    save = person.save
+    server.stop()
+    person.tap("9 of hearts")
+    expect(person.page.get_by_role("alert")).to_contain_text("connection to the server is lost")
+    assert (person.save, len(person.cards)) == (save, 4)
+
+    server.start()
+    person.tap("Try again")
+    assert person.log == ["You lay the 9 of hearts.", "Fox lays the 2 of hearts."]
+    expect(person.page.get_by_role("alert")).to_be_empty()
+
+
+def test_a_damaged_save_is_explained_and_kept_until_a_new_game_is_chosen(sit):
+    person = sit("<b>not a save</b>")
+    expect(person.page.get_by_role("dialog")).to_contain_text("It is damaged")
+    person.tap("Not now")
+    person.reload()
+    assert person.save == "<b>not a save</b>"
+    person.tap("Start a new game")
+    expect(person.hand).to_have_count(7)
+
+
+def test_a_server_that_cannot_keep_its_key_says_so_and_plays(sit):
+    key_path().parent.write_text("a file where the folder should be")
+    person = sit()
+    expect(person.page.get_by_role("alert")).to_contain_text("lasts only until the server stops")
+    expect(person.hand).to_have_count(7)
+
+
+def test_a_browser_that_stores_nothing_says_so_and_plays(sit):
+    person = sit(crazy_eights())
+    person.page.evaluate("Storage.prototype.setItem = () => { throw new Error('full'); }; null")
+    person.tap("9 of hearts", "8 of spades")
+    expect(person.page.get_by_role("alert")).to_contain_text("will not store the game")
+    assert person.cards == ["9C", "KD"]
+
+
+def test_two_tabs_play_one_game(sit):
+    first = sit(crazy_eights())
+    second = first.in_another_tab()
+    first.tap("9 of hearts")
+    expect(second.hand).to_have_count(3)
+    second.wait()
+    second.tap("8 of spades", "clubs")
+    expect(first.page.locator("#log li")).to_have_count(5)
+    assert first.cards == second.cards == ["9C", "KD"]
+
+
+def test_a_move_that_another_tab_has_overtaken_is_dropped(sit):
+    slow = sit(crazy_eights())
+    slow.page.context.add_init_script(DEAF_TO_OTHER_TABS)
+    slow.reload()
+    stale = slow.save
+    slow.in_another_tab().tap("9 of hearts")
+    expect(slow.hand).to_have_count(4)
+    slow.page.wait_for_function("save => localStorage.getItem('eights.game') !== save", arg=stale)
+    slow.tap("8 of spades")
+    assert slow.game.record()["moves"] == ["9H", "2H"]
+    assert slow.cards == ["9C", "KD", "8S"]
+
+
+@pytest.mark.parametrize("then", [["Try again"], ["8 of spades"], ["New game", "Keep it"]], ids=str)
+def test_a_tab_that_could_not_follow_another_never_writes_over_its_game(sit, then):
+    behind = sit(crazy_eights())
+    ahead = behind.in_another_tab()
+    behind.page.route("**/table/resume", lambda request: request.abort())
+    ahead.tap("9 of hearts")
+    expect(behind.page.get_by_role("alert")).to_contain_text("connection to the server is lost")
+    behind.page.unroute_all()
+    behind.tap(*then)
+    assert behind.game.record()["moves"] == ["9H", "2H"]
+    assert len(behind.cards) == (4 if "Keep it" in then else 3)
+
+
+def test_a_new_game_that_another_tab_has_overtaken_is_dropped(sit):
+    slow = sit(crazy_eights())
+    slow.page.context.add_init_script(DEAF_TO_OTHER_TABS)
+    slow.reload()
+    stale = slow.save
+    slow.page.route("**/table/new", lambda request: request.abort())
+    slow.tap("New game")
+    slow.in_another_tab().tap("9 of hearts")
+    slow.page.wait_for_function("save => localStorage.getItem('eights.game') !== save", arg=stale)
+    slow.page.unroute_all()
+    slow.tap("Try again")
+    assert slow.game.record()["moves"] == ["9H", "2H"]
+
+
+def test_a_save_that_could_not_be_opened_is_replaced_only_when_asked(sit):
+    person = sit("eights-table.9.from the future")
+    person.tap("Not now")
+    for change in (
+        lambda: person.choose("Game", "Black Jack"),
+        lambda: person.choose("Opponents", "2"),
+        lambda: person.tap("New game"),
+    ):
+        change()
+        expect(person.page.get_by_role("dialog")).to_contain_text("Replace your saved game?")
+        person.tap("Keep it")
+        assert person.save == "eights-table.9.from the future"
+    person.tap("New game", "Start a new game")
+    expect(person.page.locator(".rival")).to_have_count(2)
+    assert person.game.name == "black_jack"
+
+
+def test_each_game_keeps_its_opponent(sit, server):
+    def restart(agents):
+        server.stop()
+        server.agents = agents
+        server.start()
+
+    named = server.agents
+    with_file = named | {"mine": load(Path(eights.models.__file__).with_name("black_jack.onnx"))}
+    restart(with_file)
+    person = sit(query="?game=black_jack&opponent=mine")
+    against = person.page.locator("#against")
+    person.reload()
+    expect(against).to_have_text("Against mine · hard")
+    person.choose("Game", "Crazy Eights")
+    person.tap("Options")
+    person.choose("Play against", "tips")
+    person.tap("Done")
+    person.choose("Game", "Black Jack")
+    expect(against).to_have_text("Against mine · hard")
+
+    for agents, seated in ((named, "champion"), (with_file, "mine")):
+        restart(agents)
+        person.reload()
+        expect(against).to_have_text(f"Against {seated} · hard")
+    person.choose("Game", "Crazy Eights")
+    expect(against).to_have_text("Against tips")
