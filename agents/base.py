@@ -4,16 +4,14 @@ from abc import ABC, abstractmethod
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..engine import Batch
-from ..engine.kernels import Rows
-from ..engine.options import seed_or_fresh
-from ..engine.rebuild import table_of
-from ..engine.table import TableArray
-from ..engine.view import View, parse_view
+from ..engine.knowledge.replay import table_of
+from ..engine.knowledge.view import View, parse_view
+from ..engine.rules.options import Options
+from ..engine.tables import Actions, Rows, Tables
+from ..engine.validation import seed_or_fresh
 
-Actions = NDArray[np.int64]
 ONLY_ROW = np.zeros(1, np.int64)
 
 
@@ -39,25 +37,28 @@ class BuiltInAgent(ABC):
     def act(self, view: dict[str, Any]) -> str:
         """One of the view's legal moves, spelled as the view spells it."""
         checked = self._decision_in(view)
-        return checked.spellings[int(self._choose(table_of(checked), ONLY_ROW)[0])]
+        return checked.spellings[int(self.choose(table_of(checked), ONLY_ROW)[0])]
 
     def act_batch(self, batch: Batch) -> Actions:
-        """An action id for the seat to move at every table."""
-        self._check_game(batch.game)
-        return self._choose(batch._tables(), np.arange(batch.size))
+        """An action id for the seat to move at every table, and 0 at a finished one."""
+        self.check_table(batch.kinds[0])
+        actions, rows = np.zeros(batch.size, np.int64), np.flatnonzero(batch.legal_sets())
+        if len(rows):
+            actions[rows] = self.choose(batch.tables(), rows)
+        return actions
 
     @abstractmethod
-    def _choose(self, tables: TableArray, rows: Rows) -> Actions:
+    def choose(self, tables: Tables, rows: Rows) -> Actions:
         """An action for the seat to move at each of these rows, from what that seat knows alone."""
 
-    def _check_game(self, game: str) -> None:  # noqa: B027
-        """Raise `ValueError` if this agent cannot play `game`. Most play both."""
+    def check_table(self, options: Options) -> None:  # noqa: B027
+        """Raise `ValueError` if this agent cannot play at such a table. Most play at any."""
 
     def _decision_in(self, view: Any) -> View:
         checked = parse_view(view)
         if not checked.legal:
             raise ValueError("bad view: legal: there is no move to choose from")
-        self._check_game(checked.game)
+        self.check_table(checked.options)
         return checked
 
     def _salt(self) -> np.uint64:

@@ -10,16 +10,16 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.bits import bit, count, has, lowest, pick, substream
-from ..engine.cards import CARDS, FIRST_SUIT_MOVE, OF_SUIT, SUIT_MOVES
-from ..engine.jit import kernel, rule
-from ..engine.kernels import Rows
-from ..engine.names import MOVES
-from ..engine.options import whole_number
-from ..engine.rules import play
-from ..engine.table import NOBODY, OVER, Table, TableArray
-from .base import Actions, BuiltInAgent
-from .guessing import guess_hidden_cards
+from ..engine.compiling.bits import bit, count, has, lowest, pick, substream
+from ..engine.compiling.jit import kernel, rule
+from ..engine.knowledge.guessing import guess_hidden_cards
+from ..engine.rules.cards import CARDS, FIRST_SUIT_MOVE, OF_SUIT, SUIT_MOVES
+from ..engine.rules.names import MOVES
+from ..engine.rules.table import NOBODY, OVER, Table, TableArray
+from ..engine.rules.turn import play
+from ..engine.tables import Actions, Rows, Tables
+from ..engine.validation import whole_number
+from .base import BuiltInAgent
 from .tips import sensible_moves, tips_move
 
 DEFAULT_SIMULATIONS = 600
@@ -39,12 +39,12 @@ class IsmctsAgent(BuiltInAgent):
         super().__init__(seed)
         self.simulations = whole_number("simulations", simulations, 1, MAX_SIMULATIONS)
 
-    def _choose(self, tables: TableArray, rows: Rows) -> Actions:
+    def choose(self, tables: Tables, rows: Rows) -> Actions:
         salt = self._salt()
-        scratch, totals = np.zeros(2, tables.dtype), np.empty(_ACTIONS)
+        scratch, totals = np.zeros(2, tables.array.dtype), np.empty(_ACTIONS)
         # A call for each row, so that Ctrl-C is heard between searches.
         return np.array(
-            [_search(tables, row, salt, self.simulations, scratch, totals) for row in rows], np.int64
+            [_search(tables.array, row, salt, self.simulations, scratch, totals) for row in rows], np.int64
         )
 
 
@@ -111,10 +111,10 @@ def _quick_move(table: Table, choices: np.uint64) -> int:
     if count(legal) == 1:
         return lowest(legal)
     if legal & CARDS:
-        plain = legal & CARDS & ~table.wilds
+        plain = legal & CARDS & ~table.rules.wild
         return pick(plain if plain else legal & CARDS, substream(choices, table.moves))
     if legal & SUIT_MOVES:
-        hand, longest = table.seats[table.turn].hand & ~table.wilds, 0
+        hand, longest = table.seats[table.turn].hand & ~table.rules.wild, 0
         for suit in range(1, 4):
             if count(hand & OF_SUIT[suit]) > count(hand & OF_SUIT[longest]):
                 longest = suit

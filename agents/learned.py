@@ -1,28 +1,57 @@
-"""Opponents that were trained: any exported file, and the shipped champions."""
+"""Opponents that were trained: the one class that makes an agent of a network."""
 
-import functools
 import math
-import os
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from importlib.resources import files
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.cards import CARDS, DRAW, PASS
-from ..engine.kernels import Rows, masks_of, observations_of
-from ..engine.options import ACTION_COUNTS, GAMES
-from ..engine.rebuild import table_of
-from ..engine.table import OPENING, TableArray
-from .base import ONLY_ROW, Actions, BuiltInAgent
-from .opponent_file import OpponentFile
+from ..engine import Batch
+from ..engine.compiling.bits import count, lowest, members
+from ..engine.compiling.jit import kernel
+from ..engine.knowledge.replay import table_of
+from ..engine.rules.cards import CARDS, DRAW, DRAW_OR_PASS
+from ..engine.rules.options import Options
+from ..engine.rules.table import OPEN
+from ..engine.tables import Actions, Observations, Rows, Tables, masks_of
+from .base import ONLY_ROW, BuiltInAgent
+from .baselines import greedy_actions
 
 MAX_TEMPERATURE = 100.0
+ILLEGAL_LOGIT = -1e9
 _TIE = 1e-4  # Runtimes round differently, so logits this close are equal, and the first move is played.
-_ROWS_AT_ONCE = 1024  # Bounds the memory, and keeps the network's layers in the processor's cache.
+_ROWS_AT_ONCE = 512  # Bounds the memory, and keeps the network's layers in the processor's cache.
+
+Floats = NDArray[np.float32]
+
+
+class Network(ABC):
+    """Anything that scores moves: an exported file, or a learner's policy."""
+
+    games: tuple[str, ...]
+    feature_version: int
+    action_count: int
+
+    @abstractmethod
+    def run(self, observations: Observations, masks: NDArray[np.bool_]) -> tuple[Floats, Floats | None]:
+        """A row of logits for each observation and, if it can tell them, the chances of winning."""
+
+    def score(self, tables: Tables, rows: Rows) -> tuple[Floats, Floats | None]:
+        """The same, with the logits of the legal moves alone, one row's after another's."""
+        masks = masks_of(tables.legal[rows], self.action_count)
+        logits, win_chances = self.run(tables.observe(rows, version=self.feature_version), masks)
+        return logits[masks], win_chances
+
+
+class Scores(NamedTuple):
+    """What a network thinks of some decisions."""
+
+    moves: NDArray[np.int64]  # For each decision, the set of moves that it would consider.
+    logits: Floats  # For each of those moves, in order of decision and then of action id.
+    win_chances: Floats | None
 
 
 @dataclass(frozen=True)
@@ -39,74 +68,99 @@ class Advice:
 class LearnedAgent(BuiltInAgent):
     """Plays its best move at temperature 0, and ever more loosely above it."""
 
-    def __init__(self, seed: int | None, temperature: float) -> None:
+    def __init__(
+        self, name: str, network: Network | None, seed: int | None = None, temperature: float = 0.0
+    ) -> None:
+        """A subclass that has its own `network_for` gives no `network`."""
         super().__init__(seed)
+        self.name, self._network = name, network
         self.temperature = checked_temperature(temperature)
+
+    def network_for(self, options: Options) -> Network:
+        assert self._network is not None
+        if options.game not in self._network.games:
+            raise ValueError(f"game: this opponent plays {self._network.games[0]}, not {options.game}")
+        return self._network
+
+    def check_table(self, options: Options) -> None:
+        self.network_for(options)
 
     def advise(self, view: dict[str, Any]) -> Advice:
         """What `act` would play, with each legal move's probability and the chance of winning."""
         checked = self._decision_in(view)
-        logits, values = self._evaluate(table_of(checked), ONLY_ROW)
-        weights = np.exp((logits[0] - logits[0].max()) / (self.temperature or 1))
+        scores = self.score(table_of(checked), ONLY_ROW)
+        weights = np.exp((scores.logits.astype(np.float64) - scores.logits.max()) / (self.temperature or 1))
+        chances = dict(zip(members(scores.moves[0]), (weights / weights.sum()).tolist(), strict=True))
         return Advice(
-            move=checked.spellings[int(self._sample(logits)[0])],
-            probabilities={
-                name: float(weights[move] / weights.sum()) for move, name in checked.spellings.items()
-            },
-            win_chance=None if values is None else float(values[0]),
+            move=checked.spellings[int(self.sample(scores)[0])],
+            probabilities={name: chances.get(move, 0.0) for move, name in checked.spellings.items()},
+            win_chance=None if scores.win_chances is None else float(scores.win_chances[0]),
         )
 
-    @abstractmethod
-    def _file_for(self, game: str) -> OpponentFile:
-        """The network that plays `game`, or a `ValueError`."""
+    def advise_batch(self, batch: Batch) -> tuple[Floats, Floats | None]:
+        """For the seat to move at every table: a logit for each action, and the chance of winning.
 
-    def _check_game(self, game: str) -> None:
-        self._file_for(game)
+        A move that it would not play has the logit -1e9. At a finished table the chance is 1 or 0.
+        """
+        tables = batch.tables()
+        self.check_table(tables.kinds[0])
+        logits = np.full((batch.size, tables.action_count), ILLEGAL_LOGIT, np.float32)
+        win_chances, rows = (tables.winner == tables.turn).astype(np.float32), tables.in_play()
+        if not len(rows):
+            return logits, win_chances
+        scores, moves = self.score(tables, rows), np.zeros(batch.size, np.int64)
+        moves[rows] = scores.moves
+        logits[masks_of(moves, tables.action_count)] = scores.logits
+        if scores.win_chances is None:
+            return logits, None
+        win_chances[rows] = scores.win_chances
+        return logits, win_chances
 
-    def _choose(self, tables: TableArray, rows: Rows) -> Actions:
-        actions = np.empty(len(rows), np.int64)
-        for first in range(0, len(rows), _ROWS_AT_ONCE):
-            part = slice(first, first + _ROWS_AT_ONCE)
-            actions[part] = self._sample(self._evaluate(tables, rows[part])[0])
-        return actions
+    def choose(self, tables: Tables, rows: Rows) -> Actions:
+        return self.sample(self.score(tables, rows)) if len(rows) else np.empty(0, np.int64)
 
-    def _evaluate(
-        self, tables: TableArray, rows: Rows
-    ) -> tuple[NDArray[np.float64], NDArray[np.float32] | None]:
-        game = GAMES[tables["game"][rows[0]]]
-        _drop_draws_by_choice(tables, rows)
-        observations = observations_of(tables, rows, tables["turn"][rows].astype(np.int64))
-        masks = masks_of(tables["legal"][rows], ACTION_COUNTS[game])
-        logits, values = self._file_for(game).run(observations, masks)
-        if not np.isfinite(logits[masks]).all():
+    def score(self, tables: Tables, rows: Rows) -> Scores:
+        network = self.network_for(tables.kinds[0])
+        moves, shown = self._within_reach(network, tables, rows)
+        if shown is not None:
+            tables, rows = shown, np.arange(len(rows))
+        starts = range(0, len(rows), _ROWS_AT_ONCE)
+        logits, chances = zip(
+            *(network.score(tables, rows[at : at + _ROWS_AT_ONCE]) for at in starts), strict=True
+        )
+        has_chances = all(part is not None for part in chances)
+        scores = Scores(moves, np.concatenate(logits), np.concatenate(chances) if has_chances else None)
+        if not np.isfinite(scores.logits).all():
             raise ValueError(f"{self.name} gave a logit that is not a finite number")
-        return np.where(masks, logits.astype(np.float64), -np.inf), values
+        return scores
 
-    def _sample(self, logits: NDArray[np.float64]) -> Actions:
+    def sample(self, scores: Scores) -> Actions:
+        logits = scores.logits.astype(np.float64)
         if self.temperature:
-            legal = np.isfinite(logits)
-            logits = logits.copy()
-            logits[legal] += self.temperature * self._rng.gumbel(size=np.count_nonzero(legal))
-        return (logits >= logits.max(axis=1, keepdims=True) - _TIE).argmax(axis=1)
+            logits += self.temperature * self._rng.gumbel(size=len(logits))
+        return _best_moves(scores.moves, logits)
 
+    def _within_reach(self, network: Network, tables: Tables, rows: Rows) -> tuple[Actions, Tables | None]:
+        """The moves to consider and, if they are not the legal ones, tables that show the network those.
 
-class ExportedAgent(LearnedAgent):
-    def __init__(self, path: str | os.PathLike[str], seed: int | None, temperature: float) -> None:
-        super().__init__(seed, temperature)
-        self.name = os.fspath(path)
-        self._file = OpponentFile(path)
-
-    def _file_for(self, game: str) -> OpponentFile:
-        if game != self._file.game:
-            raise ValueError(f"game: this opponent plays {self._file.game}, not {game}")
-        return self._file
-
-
-class Champion(LearnedAgent):
-    name = "champion"
-
-    def _file_for(self, game: str) -> OpponentFile:
-        return _shipped(game)
+        A network never draws by choice unless it was told of that rule. Where a legal move lies beyond its
+        actions, `greedy` chooses.
+        """
+        moves = tables.legal[rows]
+        may_draw = (moves & CARDS != 0) & (moves & DRAW_OR_PASS != 0)
+        if may_draw.any():
+            may_draw &= tables.array["phase"][rows] == OPEN
+            if network.feature_version > 1:
+                may_draw &= ~tables.array["rules"]["draw_by_choice"][rows]
+        beyond = moves >> network.action_count != 0 if network.action_count < 64 else np.zeros_like(may_draw)
+        if not (may_draw.any() or beyond.any()):
+            return moves, None
+        shown = tables.take(rows)
+        moves[may_draw] &= ~DRAW_OR_PASS
+        shown.legal[:] = np.where(beyond, 1 << DRAW, moves)  # One logit, for the one move.
+        if beyond.any():
+            moves[beyond] = 1 << greedy_actions(tables.array, rows[beyond], self._salt())
+        return moves, shown
 
 
 def checked_temperature(temperature: object) -> float:
@@ -119,14 +173,15 @@ def checked_temperature(temperature: object) -> float:
     raise ValueError(f"temperature must be a number from 0 to {MAX_TEMPERATURE:g}, not {temperature!r}")
 
 
-@functools.cache
-def _shipped(game: str) -> OpponentFile:
-    return OpponentFile(str(files("eights.models") / f"{game}.onnx"))
-
-
-def _drop_draws_by_choice(tables: TableArray, rows: Rows) -> None:
-    """House rules may offer `draw` or `pass` beside an opening card. No network has met that: lay one."""
-    legal = tables["legal"][rows]
-    draws = 1 << DRAW | 1 << PASS
-    by_choice = (tables["phase"][rows] == OPENING) & (legal & CARDS != 0) & (legal & draws != 0)
-    tables["legal"][rows[by_choice]] &= ~draws
+@kernel
+def _best_moves(moves: NDArray[np.int64], logits: NDArray[np.float64]) -> Actions:
+    actions, first = np.empty(len(moves), np.int64), 0
+    for row in range(len(moves)):
+        rest, best = moves[row], -np.inf
+        stop = first + count(rest)
+        for place in range(first, stop):
+            best = max(best, logits[place])
+        while logits[first] < best - _TIE:
+            first, rest = first + 1, rest & rest - 1
+        actions[row], first = lowest(rest), stop
+    return actions

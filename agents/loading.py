@@ -3,10 +3,12 @@
 import os
 
 from .base import BuiltInAgent
+from .baselines import GreedyAgent, RandomAgent
+from .champion import Champion
 from .ismcts import IsmctsAgent
-from .learned import Champion, ExportedAgent, checked_temperature
+from .learned import LearnedAgent, checked_temperature
+from .opponent_file import OpponentFile
 from .tips import TipsAgent
-from .yardsticks import GreedyAgent, RandomAgent
 
 _BOTS: dict[str, type[BuiltInAgent]] = {
     "random": RandomAgent,
@@ -53,7 +55,7 @@ def load(
             raise ValueError(f"temperature is for learned opponents; {name} has none")
         return _BOTS[name](seed) if simulations is None else IsmctsAgent(seed, simulations)
     if is_file:
-        return ExportedAgent(path, seed, temperature)
+        return LearnedAgent(path, OpponentFile.at(path), seed, temperature)
     raise ValueError(
         f"unknown agent {os.fspath(agent)!r}; use {', '.join(NAMES)} or the path of an .onnx file"
     )

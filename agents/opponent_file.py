@@ -1,76 +1,106 @@
 """An exported opponent: one `.onnx` file, with metadata that says what it plays."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.features import FEATURE_VERSION, OBSERVATION_SIZE
-from ..engine.options import ACTION_COUNTS
-from .runtime import session_for
+from ..engine import MOVES
+from ..engine.knowledge.features import OBSERVATION_SIZES
+from ..engine.rules.options import ACTION_COUNTS
+from .learned import Floats, Network
+
+# Its official builds report usage over the network, unless told not to before they are imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+import onnxruntime
 
 OPPONENT_FORMAT = "eights-opponent"
 OPPONENT_VERSION = 1
 MAX_FILE_BYTES = 500_000_000
 
 
-def metadata_for(game: str, training: str) -> dict[str, str]:
-    versions = {"format_version": str(OPPONENT_VERSION), "feature_version": str(FEATURE_VERSION)}
-    return {"format": OPPONENT_FORMAT, **versions, "game": game, "training": training}
+def metadata_for(games: Sequence[str], feature_version: int, training: str) -> dict[str, str]:
+    versions = {"format_version": str(OPPONENT_VERSION), "feature_version": str(feature_version)}
+    plays = {"game": games[0]} if feature_version == 1 else {"games": ",".join(games)}
+    return {"format": OPPONENT_FORMAT, **versions, **plays, "training": training}
 
 
-class OpponentFile:
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self._path = Path(path)
-        if not self._path.is_file():
-            raise ValueError(f"there is no file {self._path}")
-        if self._path.stat().st_size > MAX_FILE_BYTES:
-            raise self._refusal(f"it is larger than {MAX_FILE_BYTES // 10**6} MB")
-        self._model = self._path.read_bytes()
-        self._open()
+def session_for(model: bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # The networks are small, and callers have the other cores.
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+
+
+class OpponentFile(Network):
+    def __init__(self, content: bytes, name: str) -> None:
+        self.content, self._name = content, name
+        try:
+            self._session = session_for(content)
+        except Exception as error:  # onnxruntime's errors share no narrower base.
+            raise _refusal(name, "it is not a whole, self-contained ONNX model") from error
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
-        self._check_metadata()
-        self.game = self.metadata["game"]
+        self._read_metadata()
+        # By name where a file has our names, and otherwise in order.
+        names = [output.name for output in self._session.get_outputs()]
+        self._outputs = sorted(names, key=lambda name: (name != "logits", name == "value"))[:1]
+        self._outputs += sorted((name for name in names if name not in self._outputs), key="value".__ne__)[:1]
         self._check_graph()
 
-    def run(
-        self, observations: NDArray[np.float32], masks: NDArray[np.bool_]
-    ) -> tuple[NDArray[np.float32], NDArray[np.float32] | None]:
-        """The logits and, if the file has them, the chances of winning."""
-        outputs = self._session.run(None, {"observation": observations, "action_mask": masks})
-        return outputs[0], outputs[1].reshape(-1) if len(outputs) > 1 else None
+    @classmethod
+    def at(cls, path: str | os.PathLike[str]) -> Self:
+        path = Path(path)
+        if not path.is_file():
+            raise ValueError(f"there is no file {path}")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise _refusal(str(path), f"it is larger than {MAX_FILE_BYTES // 10**6} MB")
+        return cls(path.read_bytes(), str(path))
 
-    def _open(self) -> None:
-        try:
-            self._session = session_for(self._model)
-        except Exception as error:  # onnxruntime's errors share no narrower base.
-            raise self._refusal("it is not a whole, self-contained ONNX model") from error
+    def run(self, observations: Floats, masks: NDArray[np.bool_]) -> tuple[Floats, Floats | None]:
+        logits, *values = self._session.run(
+            self._outputs, {"observation": observations, "action_mask": masks}
+        )
+        are_chances = values and ((values[0] >= 0) & (values[0] <= 1)).all()
+        return logits, values[0].reshape(-1) if are_chances else None
 
-    def _check_metadata(self) -> None:
-        if self.metadata.get("format") != OPPONENT_FORMAT or self.metadata.get("game") not in ACTION_COUNTS:
-            raise self._refusal("its metadata names no game; write one with `eights export`")
-        for key, supported in (("format_version", OPPONENT_VERSION), ("feature_version", FEATURE_VERSION)):
-            if self.metadata.get(key) != str(supported):
-                raise self._refusal(
-                    f"its {key} is {self.metadata.get(key)!r}; this release reads {supported}"
+    def _read_metadata(self) -> None:
+        is_house = self.metadata.get("feature_version") == "2"
+        self.games = tuple(self.metadata.get("games" if is_house else "game", "").split(","))
+        if self.metadata.get("format") != OPPONENT_FORMAT or not set(self.games) <= set(ACTION_COUNTS):
+            raise _refusal(self._name, "its metadata names no game; write one with `eights export`")
+        for key, supported in (
+            ("format_version", [OPPONENT_VERSION]),
+            ("feature_version", OBSERVATION_SIZES),
+        ):
+            if self.metadata.get(key) not in map(str, supported):
+                readable = " and ".join(map(str, supported))
+                raise _refusal(
+                    self._name, f"its {key} is {self.metadata.get(key)!r}; this release reads {readable}"
                 )
+        self.feature_version = int(self.metadata["feature_version"])
+        self.action_count = len(MOVES) if is_house else ACTION_COUNTS[self.games[0]]
 
     def _check_graph(self) -> None:
-        masks = np.ones((2, ACTION_COUNTS[self.game]), np.bool_)
+        masks = np.ones((2, self.action_count), np.bool_)
         try:
-            logits, values = self.run(np.zeros((2, OBSERVATION_SIZE), np.float32), masks)
+            logits, chances = self.run(
+                np.zeros((2, OBSERVATION_SIZES[self.feature_version]), np.float32), masks
+            )
         except Exception as error:
-            raise self._refusal(f"it does not take batches of {self.game} observations and masks") from error
-        if logits.shape != masks.shape or (values is not None and len(values) != len(masks)):
-            raise self._refusal(f"its outputs do not fit {self.game}")
+            cause = f"it does not take batches of {self.games[0]} observations and masks"
+            raise _refusal(self._name, cause) from error
+        if logits.shape != masks.shape or (chances is not None and len(chances) != len(masks)):
+            raise _refusal(self._name, f"its outputs do not fit {self.games[0]}")
+        if chances is None:  # Such as a return, which is no chance even when it happens to lie from 0 to 1.
+            del self._outputs[1:]
 
-    def _refusal(self, cause: str) -> ValueError:
-        return ValueError(f"{self._path} is not an Eights opponent: {cause}")
+    def __reduce__(self) -> tuple[type, tuple[bytes, str]]:
+        return type(self), (self.content, self._name)
 
-    def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "_session"}
 
-    def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update(state)
-        self._open()
+def _refusal(name: str, cause: str) -> ValueError:
+    return ValueError(f"{name} is not an Eights opponent: {cause}")

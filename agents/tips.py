@@ -2,35 +2,30 @@
 
 import numpy as np
 
-from ..engine.bits import bit, count, has, lowest, pick, substream
-from ..engine.cards import (
+from ..engine.compiling.bits import bit, count, has, lowest, pick, substream
+from ..engine.compiling.jit import kernel, rule
+from ..engine.rules.cards import (
     CALL_CARDS,
     CALL_LAST_CARD,
     CARDS,
     DRAW,
-    EIGHT,
     FIRST_SUIT_MOVE,
-    JACKS,
     JOKERS,
     OF_RANK,
     OF_SUIT,
     PASS,
     POINTS,
-    QUEEN,
     RANK,
-    RED_JACKS,
     SUIT,
     SUIT_MOVES,
-    TWOS,
     is_card,
 )
-from ..engine.jit import kernel, rule
-from ..engine.kernels import Rows
-from ..engine.table import CRAZY_EIGHTS, GOING_ON, OPENING, Seat, Table, TableArray, seat_after
-from .base import Actions, BuiltInAgent
+from ..engine.rules.house import CRAZY_EIGHTS
+from ..engine.rules.table import GO_ON, OPEN, Seat, Table, TableArray, seat_after
+from ..engine.tables import Actions, Rows, Tables
+from .base import BuiltInAgent
 
 NEARLY_OUT = 2  # Cards in an opponent's hand.
-DEFENCES = TWOS | JACKS
 
 # What each piece of advice is worth. Shedding a card in Crazy Eights is worth its points.
 SAVE_WILD = 1000
@@ -49,8 +44,8 @@ SKIP = 25
 class TipsAgent(BuiltInAgent):
     name = "tips"
 
-    def _choose(self, tables: TableArray, rows: Rows) -> Actions:
-        return _tips_actions(tables, rows, self._salt())
+    def choose(self, tables: Tables, rows: Rows) -> Actions:
+        return _tips_actions(tables.array, rows, self._salt())
 
 
 @rule
@@ -59,7 +54,7 @@ def sensible_moves(table: Table) -> int:
     legal = table.legal
     if has(legal, CALL_LAST_CARD):
         return bit(CALL_LAST_CARD)
-    if table.phase == OPENING and legal & CARDS:
+    if table.phase == OPEN and legal & CARDS:
         return legal & CARDS
     return legal if legal == bit(CALL_CARDS) else legal & ~bit(CALL_CARDS)
 
@@ -92,14 +87,14 @@ def _worth(table: Table, move: int) -> int:
     if not is_card(move):
         return 0
     kept = hand ^ bit(move)
-    if table.game == CRAZY_EIGHTS:
+    if table.rules.game == CRAZY_EIGHTS:
         return _crazy_eights_worth(table, move, kept)
     return _black_jack_worth(table, move, kept)
 
 
 @rule
 def _crazy_eights_worth(table: Table, card: int, kept: int) -> int:
-    if has(table.wilds, card):
+    if has(table.rules.wild, card):
         # Save eights until stuck, unless no other card stops a player who is about to go out.
         return BLOCK - 1 if _can_block(_next_player(table)) else -SAVE_WILD
     # Shed high cards. One that matches by rank changes the suit without an eight, so weigh the suit too.
@@ -110,25 +105,25 @@ def _crazy_eights_worth(table: Table, card: int, kept: int) -> int:
 def _black_jack_worth(table: Table, card: int, kept: int) -> int:
     rank = RANK[card]
     rest_of_set = kept & OF_RANK[rank]
-    if kept == rest_of_set and rank != QUEEN:
+    if kept == rest_of_set and not has(table.rules.cover, card):
         return SAVE_WILD  # The set is the whole hand, so this turn wins.
     if has(JOKERS, card):
         return -SAVE_WILD
 
     worth = _suit_worth(table, SUIT[card], kept)
-    if table.phase == GOING_ON and rank == RANK[table.top]:
+    if table.phase == GO_ON and rank == RANK[table.top]:
         # The last card of a set leaves its suit in force, so the worst suit goes first.
         worth = FINISH_SET + (-worth if rest_of_set else worth) // 8
     worth += LAY_SET * count(rest_of_set)
 
-    if has(DEFENCES, card):
-        if not has(RED_JACKS, card) and (table.debt or _next_player(table).held <= NEARLY_OUT):
+    if has(table.answers, card):
+        if not has(table.rules.cancels, card) and (table.debt or _next_player(table).held <= NEARLY_OUT):
             worth += ATTACK
-        if kept & DEFENCES == 0:
+        if kept & table.answers == 0:
             worth -= KEEP_DEFENCE
-    elif rank == QUEEN:
+    elif has(table.rules.cover, card):
         worth += COVER_QUEEN if kept & (OF_SUIT[SUIT[card]] | JOKERS) else -COVER_QUEEN
-    elif rank == EIGHT:
+    elif has(table.rules.skip, card):
         worth += SKIP
     return worth
 
@@ -136,12 +131,12 @@ def _black_jack_worth(table: Table, card: int, kept: int) -> int:
 @rule
 def _suit_worth(table: Table, suit: int, kept: int) -> int:
     """Leave in force a suit that is long in hand, and that the next player will find hard to follow."""
-    cards = OF_SUIT[suit] & ~table.wilds
+    cards = OF_SUIT[suit] & ~table.rules.wild
     worth = OWN_SUIT * count(kept & cards) + SPENT_SUIT * count(table.discards & cards)
     rival = _next_player(table)
     if rival.held <= NEARLY_OUT:
         return worth + (BLOCK if _cards_lacking(rival, suit) == rival.held else 0)
-    if table.game == CRAZY_EIGHTS:
+    if table.rules.game == CRAZY_EIGHTS:
         worth += HINDER * _cards_lacking(rival, suit) // rival.held
     return worth
 
@@ -159,9 +154,9 @@ def _can_block(rival: Seat) -> bool:
 def _cards_lacking(player: Seat, suit: int) -> int:
     """How many of this player's cards they already held when they drew on `suit`."""
     cards = 0
-    for group in range(player.groups):
-        if OF_SUIT[suit] & ~player.group_lacks[group] == 0:
-            cards += player.group_size[group]
+    for group in range(player.known.groups):
+        if OF_SUIT[suit] & ~player.known.lacks[group] == 0:
+            cards += player.known.sizes[group]
     return cards
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..agents import BuiltInAgent
-from ..engine.options import Options
+from ..engine.rules.options import Options
 from .entrants import Entrant
 from .result import Result
 from .tally import Tally, interval, totals

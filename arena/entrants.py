@@ -7,8 +7,8 @@ import sys
 from dataclasses import dataclass
 
 from ..agents import Agent, BuiltInAgent, load
-from ..agents.learned import ExportedAgent
-from ..engine.options import GAMES
+from ..engine.rules.house import GAMES
+from ..engine.rules.options import Options
 
 AgentLike = str | os.PathLike[str] | Agent | BuiltInAgent
 
@@ -63,9 +63,9 @@ def _imported(text: str) -> Agent:
 
 def _check_game(agent: BuiltInAgent, name: str, game: str) -> None:
     try:
-        agent._check_game(game)
+        agent.check_table(Options(game))
     except ValueError:
-        if not isinstance(agent, ExportedAgent):
+        if agent.name == "champion":
             raise
         (other,) = set(GAMES) - {game}
         raise ValueError(

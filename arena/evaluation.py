@@ -2,7 +2,8 @@
 
 import os
 
-from ..engine.options import DEFAULT_MAX_MOVES, Options, seed_or_fresh, whole_number
+from ..engine.rules.options import DEFAULT_MAX_MOVES, Options
+from ..engine.validation import seed_or_fresh, whole_number
 from .duel import MAX_GAMES, Duel
 from .entrants import AgentLike, entrant
 from .records import folder_for_records

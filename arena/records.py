@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from ..engine import Game
 from ..engine.record import MAX_RECORD_MOVES
-from ..engine.table import MAX_SEATS
+from ..engine.rules.table import MAX_SEATS
 from ..engine.validation import validated
 from .entrants import printable
 

@@ -6,7 +6,8 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from ..engine.options import DEFAULT_MAX_MOVES, Options, seed_or_fresh, whole_number
+from ..engine.rules.options import DEFAULT_MAX_MOVES, Options
+from ..engine.validation import seed_or_fresh, whole_number
 from .duel import MAX_GAMES, Duel
 from .entrants import AgentLike, Entrant, entrant
 from .ratings import ratings

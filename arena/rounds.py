@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from ..agents import BuiltInAgent
 from ..engine import Game, IllegalMove
-from ..engine.kernels import Rows, play_actions, start_games
-from ..engine.table import NOBODY, TableArray
+from ..engine.rules.table import NOBODY
+from ..engine.tables import Rows, Tables
 from .duel import Duel
 from .entrants import Entrant
 from .failure import AgentFailure, raised
@@ -54,30 +54,30 @@ class Round:
                 self._keep(row, self._rebuilt(row))
 
     def _play_together(self, stop: Event) -> None:
-        tables, rows = self.duel.options.blank_tables(self.size), np.arange(self.size)
-        start_games(tables, rows, self._deal_seeds, True)
+        tables, rows = Tables.blank(self.duel.options, self.size), np.arange(self.size)
+        tables.deal(rows, self._deal_seeds)
         # Every game is played to its end: stopping at a count of finished ones would favour the short.
-        while len(rows := rows[tables["legal"][rows] != 0]):
+        while len(rows := rows[tables.legal[rows] != 0]):
             if stop.is_set():
                 return
             actions = np.full(self.size, _NO_ACTION, np.int64)
-            agent_moves = tables["turn"][rows] == self._agent_seat[rows]
+            agent_moves = tables.turn[rows] == self._agent_seat[rows]
             for side, own_rows in zip(self._sides, (rows[agent_moves], rows[~agent_moves]), strict=True):
                 if len(own_rows):
                     actions[own_rows] = self._choices(side, tables, own_rows)
-            play_actions(tables, rows, actions[rows], True)
+            tables.play(rows, actions[rows])
             self._steps.append(actions.astype(np.int8))
-        scores = tables["seats"]["score"][:, : self.duel.options.players]
-        self.tally.count(tables["winner"].astype(np.int64), scores.astype(np.int64))
+        scores = tables.scores[:, : self.duel.options.players]
+        self.tally.count(tables.winner.astype(np.int64), scores.astype(np.int64))
 
-    def _choices(self, side: Entrant, tables: TableArray, rows: Rows) -> NDArray[np.int64]:
+    def _choices(self, side: Entrant, tables: Tables, rows: Rows) -> NDArray[np.int64]:
         assert isinstance(side.agent, BuiltInAgent)
         try:
-            actions = np.asarray(side.agent._choose(tables, rows), np.int64).reshape(len(rows))
+            actions = np.asarray(side.agent.choose(tables, rows), np.int64).reshape(len(rows))
         except Exception as error:
             problem = f"{raised(error)}, in a batch of {len(rows):,} decisions that begins with this one"
             raise self._failure(side, problem, self._rebuilt(rows[0])) from error
-        is_legal = (actions >= 0) & (actions < 64) & (tables["legal"][rows] >> (actions & 63) & 1 == 1)
+        is_legal = (actions >= 0) & (actions < 64) & (tables.legal[rows] >> (actions & 63) & 1 == 1)
         if not is_legal.all():
             wrong = is_legal.argmin()
             problem = f"played an illegal move: action {actions[wrong]}"
@@ -121,7 +121,7 @@ class Round:
             raise self._failure(side, f"played an illegal move: {error}", game) from None
 
     def _dealt(self, row: int) -> Game:
-        game = Game(seed=int(self._deal_seeds[row]), **self.duel.options.for_game())
+        game = Game.of(self.duel.options, int(self._deal_seeds[row]))
         game.skip_forced()
         return game
 

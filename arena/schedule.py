@@ -8,7 +8,7 @@ from threading import Event
 
 import numba
 
-from ..engine.options import whole_number
+from ..engine.validation import whole_number
 from .duel import Duel
 from .failure import AgentFailure
 from .rounds import Round

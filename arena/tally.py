@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.table import NOBODY
+from ..engine.rules.table import NOBODY
 
 CONFIDENCE = 0.95
 

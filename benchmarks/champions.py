@@ -8,7 +8,8 @@ from markdown_table import print_table
 
 from eights.agents import LEVELS
 from eights.arena import evaluate
-from eights.engine.options import GAMES, MAX_PLAYERS
+from eights.engine.rules.house import GAMES
+from eights.engine.rules.options import MAX_PLAYERS
 
 KINDS = {
     "crazy_eights": {"single hand": {"match": False}, "match": {"match": True}},

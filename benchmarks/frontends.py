@@ -14,7 +14,7 @@ from processes import running, serving
 
 from eights.agents import load
 from eights.engine import Game
-from eights.engine.options import GAMES
+from eights.engine.rules.house import GAMES
 
 View = dict[str, Any]
 VIEWS = 1000

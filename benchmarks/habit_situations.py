@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eights.engine import MOVES
-from eights.engine.cards import OF_SUIT
-from eights.engine.kernels import masks_of
-from eights.engine.table import TableArray
+from eights.engine.rules.cards import OF_SUIT
+from eights.engine.rules.table import TableArray
+from eights.engine.tables import masks_of
 
 Flags = NDArray[np.bool_]
 

@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 
 from eights.agents import load
 from eights.arena.tally import interval
-from eights.engine.kernels import play_actions, start_games
-from eights.engine.options import MAX_PLAYERS, Options
-from eights.engine.table import NOBODY
+from eights.engine.rules.options import MAX_PLAYERS, Options
+from eights.engine.rules.table import NOBODY
+from eights.engine.tables import play_actions, start_games
 
 AGENTS = ("champion", "tips", "greedy", "random")
 
@@ -61,7 +61,7 @@ def self_play(
     times = {tip: np.zeros((len(agents), games), np.int64) for tip in habits}
     while len(rows := rows[tables["legal"][rows] != 0]):
         positions = Positions(tables[rows])
-        choices = np.array([agent._choose(tables, rows) for agent in agents])
+        choices = np.array([agent.choose(tables, rows) for agent in agents])
         for tip, habit in habits.items():
             moves = following(habit, positions)
             chances[tip][rows] += moves.any(axis=1)

@@ -11,7 +11,7 @@ from measure import Work, median_rates, peak_megabytes, report
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 
-from eights.engine.options import Options
+from eights.engine.rules.options import Options
 from eights.train.sb3 import SelfPlayCallback
 from eights.train.sb3_recipe import tuned_model
 

@@ -12,7 +12,7 @@ from measure import Work, median_rates, peak_megabytes, report
 from sb3 import training
 
 from eights.arena import Result, evaluate
-from eights.engine.options import Options
+from eights.engine.rules.options import Options
 from eights.train.ppo import Learner
 from eights.train.rollout import SelfPlay
 from eights.train.sb3 import SelfPlayCallback

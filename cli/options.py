@@ -16,6 +16,18 @@ CallsOption = Annotated[
     str | None, typer.Option("--calls", metavar="auto|manual", help="Black Jack's calls.  [default: auto]")
 ]
 SeedOption = Annotated[int | None, typer.Option("--seed", metavar="N", help="Reproduces the run.")]
+RulesOption = Annotated[
+    str | None,
+    typer.Option(
+        "--rules", metavar="PRESET|FILE", help="House rules: a preset such as mau_mau, or a TOML file."
+    ),
+]
+RuleOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rule", metavar="KEY=VALUE", help="One house rule, such as skip=8,K. It overrides --rules."
+    ),
+]
 
 
 def game_name(game: str | None) -> str:
@@ -23,11 +35,39 @@ def game_name(game: str | None) -> str:
     return "crazy_eights" if game is None else "_".join(game.lower().replace("-", " ").split())
 
 
-def table_options(game: str | None, players: int, single_hand: bool, calls: str | None) -> dict[str, Any]:
+def table_options(
+    game: str | None,
+    players: int,
+    single_hand: bool,
+    calls: str | None,
+    rules: str | None = None,
+    rule: list[str] | None = None,
+) -> dict[str, Any]:
     """Keyword arguments for `Game`, `Batch` or `evaluate`, which check them."""
     options: dict[str, Any] = {"game": game_name(game), "players": players}
     if single_hand and options["game"] != "black_jack":  # Black Jack is one hand anyway.
         options["match"] = False
     if calls is not None:
         options["calls"] = calls
+    if rules is not None or rule:
+        options["rules"] = house_rules(options["game"], rules, rule)
     return options
+
+
+def house_rules(game: str, rules: str | None, rule: list[str] | None) -> dict[str, Any]:
+    """The changes to `game` that `--rules` and `--rule` make together, as plain JSON."""
+    from ..engine.rules.house import GAMES, rules_of
+    from ..engine.validation import one_of
+
+    return rules_of(one_of("game", game, GAMES), rules, assigned("--rule", rule)).changes()
+
+
+def assigned(flag: str, assignments: list[str] | None) -> dict[str, str]:
+    """The values of a flag that takes NAME=VALUE. The last for a name counts."""
+    values = {}
+    for assignment in assignments or ():
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise ValueError(f"{flag} takes a name, = and a value, not {assignment!r}")
+        values[name.strip().lower().replace("-", "_")] = value.strip()
+    return values

@@ -38,7 +38,7 @@ def _frames(path: Path, seat: int | None) -> Iterator[str]:
     """Each move under the table as its player saw it, or as `seat` did, and last the outcome."""
     from ..arena.records import read
     from ..engine import Game
-    from ..engine.options import whole_number
+    from ..engine.validation import whole_number
     from ..envs.rendering import text_of
 
     stored, agents = read(path)

@@ -1,10 +1,19 @@
 """The rules of both games: one table (`Game`), many (`Batch`), and what a seat knows (`observe`)."""
 
 from .batch import Batch
-from .features import FEATURES, OBSERVATION_SIZE
 from .game import Game
-from .illegal import IllegalMove
-from .names import MOVES
-from .rebuild import observe
+from .knowledge.features import FEATURES, HOUSE_FEATURES, OBSERVATION_SIZE
+from .knowledge.replay import observe
+from .rules.illegal import IllegalMove
+from .rules.names import MOVES
 
-__all__ = ["FEATURES", "MOVES", "OBSERVATION_SIZE", "Batch", "Game", "IllegalMove", "observe"]
+__all__ = [
+    "FEATURES",
+    "HOUSE_FEATURES",
+    "MOVES",
+    "OBSERVATION_SIZE",
+    "Batch",
+    "Game",
+    "IllegalMove",
+    "observe",
+]

@@ -1,15 +1,22 @@
 """Many games at once, one decision a step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .cpu import CpuTables
-from .illegal import IllegalMove, refusal
-from .options import DEFAULT_MAX_MOVES, Options, one_of, seed_or_fresh, whole_number
-from .table import OVER, TABLE, TableArray
+from .cpu import Cpu
+from .game import Game
+from .log import LoggedTable
+from .rules.house import HouseRules
+from .rules.illegal import IllegalMove, refusal
+from .rules.options import DEFAULT_MAX_MOVES, Options
+from .rules.table import BETWEEN_HANDS, OVER
+from .rules.turn import NO_MOVE
+from .stepping import Arrays, arrays_for
+from .tables import Tables
+from .validation import checked_flag, one_of, seed_or_fresh, whole_number
 
 MAX_TABLES = 1_000_000
 
@@ -19,6 +26,7 @@ class Batch:
 
     `observation`, `action_mask` and `turn` have one row a table, for the seat to move. They, and the arrays
     that `step` returns, are reused by every step. `reward` is "win" or, in Crazy Eights, "points".
+    Without `redeal`, a finished table stays finished, and its action is ignored.
     """
 
     def __init__(
@@ -32,75 +40,147 @@ class Batch:
         calls: str | None = None,
         max_moves: int = DEFAULT_MAX_MOVES,
         reward: str = "win",
+        rules: HouseRules | None = None,
+        redeal: bool = True,
         device: str = "cpu",
     ) -> None:
-        self._open([Options(game, players, match, calls, max_moves, reward)], size, seed, device, missing=0)
+        options = Options(game, players, match, calls, max_moves, reward, rules)
+        self._open(undealt([options], size, seed), device, redeal, deals=True)
 
     @classmethod
-    def _mixed(cls, kinds: Sequence[Options], size: int, seed: int, device: str, missing: Any) -> Self:
-        """For training: tables of one game take turns at `kinds`, each doing without its `missing` keys."""
+    def of(cls, tables: Tables, device: str = "cpu") -> Self:
+        """A batch of `undealt` tables, which may be of many kinds."""
         self = cls.__new__(cls)
-        self._open(kinds, size, seed, device, missing)
+        self._open(tables, device, redeal=True, deals=True)
         return self
 
-    def _open(self, kinds: Sequence[Options], size: int, seed: int | None, device: str, missing: Any) -> None:
-        self.game = kinds[0].game
-        self.size = whole_number("size", size, 1, MAX_TABLES)
-        self.players = max(kind.players for kind in kinds)
-        self.device = one_of("device", device, ("cpu", "cuda"))
-        seeds = np.random.SeedSequence(seed_or_fresh(seed))
+    @classmethod
+    def from_games(cls, games: Iterable[Game], *, redeal: bool = False, device: str = "cpu") -> Self:
+        """A table for each game, which goes on from its next decision. The games stay as they are."""
+        given = list(games) if isinstance(games, Iterable) else []
+        if not 1 <= len(given) <= MAX_TABLES or not all(isinstance(game, Game) for game in given):
+            raise ValueError(f"games must be a list of 1 to {MAX_TABLES:,} Game objects")
+        if len({(game.name, game.options.feature_version) for game in given}) > 1:
+            raise ValueError("games must be of one game, and all or none of them have house rules")
+        copies = {id(game): game.log for game in given}  # Search branches one game many times.
+        copies = {key: log.copy() for key, log in copies.items()}
+        origins = [copies[id(game)] for game in given]
+        tables = Tables.joined([origin.table for origin in origins])
+        self = cls.__new__(cls)
+        self._open(tables, device, redeal, deals=redeal)
+        self._origins = origins
+        return self
 
-        tables = np.zeros(self.size, TABLE)
-        for first, kind in enumerate(kinds):
-            kind.apply_to(tables[first :: len(kinds)])
-        tables["seed"] = seeds.generate_state(self.size, np.uint64)
-        tables["missing"] = missing
-        tables["phase"] = OVER  # So the first step only deals.
-        self._arrays = _backend(device)(tables, self.players, kinds[0].action_count)
-        self._arrays.step(self._arrays.turn)
+    def _open(self, tables: Tables, device: str, redeal: bool, deals: bool) -> None:
+        self.kinds = tables.kinds
+        self.game, self.size = self.kinds[0].game, len(tables)
+        self.players = max(kind.players for kind in self.kinds)
+        self.device = one_of("device", device, ("cpu", "cuda"))
+        self.redeal = checked_flag("redeal", redeal)
+        self._origins: Sequence[LoggedTable] = ()
+        self._backend = _backend(device)
+        self.arrays = Arrays(*map(self._backend.to_device, arrays_for(tables)))
+        self._backend.step(self.arrays, self.arrays.turn, deals)  # No table has a decision on show yet.
 
     @property
     def observation(self) -> Any:
-        return self._arrays.observation
+        return self.arrays.observation
 
     @property
     def action_mask(self) -> Any:
-        return self._arrays.action_mask
+        return self.arrays.action_mask
 
     @property
     def turn(self) -> Any:
-        return self._arrays.turn
+        return self.arrays.turn
+
+    @property
+    def over(self) -> NDArray[np.bool_]:
+        """Whether each table has finished, which lasts only without `redeal`."""
+        return self.legal_sets() == 0
+
+    @property
+    def winner(self) -> NDArray[np.int64]:
+        """Of each finished table, or -1."""
+        return self.tables().winner.astype(np.int64)
 
     def step(self, actions: Any) -> tuple[Any, Any]:
         """Play one action at every table, and return `rewards` (size × players) and `done` (size).
 
-        Forced moves are played, and a finished game is dealt again. An illegal action raises
+        Forced moves are played, and with `redeal` a finished game is dealt again. An illegal action raises
         `IllegalMove` and changes no table.
         """
-        actions = self._arrays.actions_from(actions)
+        actions = self._backend.actions_from(actions)
         if actions.shape != (self.size,) or actions.dtype.kind not in "iu":
             found = f"{actions.dtype} of shape {actions.shape}"
             raise IllegalMove(f"actions must be {self.size} whole numbers, one a table, not {found}")
-        row = self._arrays.first_illegal(actions)
+        row = self._backend.first_illegal(self.arrays, actions)
         if row < self.size:
-            action = int(self._arrays.to_host(actions)[row])
+            action = int(self._backend.to_host(actions)[row])
             known = 0 <= action < self.action_mask.shape[1]
-            cause = refusal(self._tables(), row, action) if known else f"{self.game} has no action {action}"
+            cause = (
+                refusal(self.tables().array, row, action) if known else f"{self.game} has no action {action}"
+            )
             raise IllegalMove(f"table {row}: {cause}")
-        self._arrays.step(actions)
-        return self._arrays.rewards, self._arrays.done
+        self._backend.step(self.arrays, actions, self.redeal)
+        return self.arrays.rewards, self.arrays.done
 
-    def _tables(self) -> TableArray:
-        return self._arrays.to_host(self._arrays.tables)
+    def state(self) -> NDArray[np.float32]:
+        """For critics, one row a table: six seats' hands, which of them is to move, and its observation."""
+        return self.tables().state()
 
-    def _legal(self) -> NDArray[np.int64]:
-        """Each table's legal moves, as a set."""
-        return self._arrays.legal
+    def view(self, row: int) -> dict[str, Any]:
+        """All that the seat to move at this table may know, as `Game.view` gives it."""
+        row = whole_number("row", row, 0, self.size - 1)
+        now = self.tables().take(np.array([row]))
+        now.kinds = (self._origins[row].options if self._origins else self.kinds[row % len(self.kinds)],)
+        view = LoggedTable(now).view(int(now.turn[0]))
+        return view | {"history": self._history(row, now)}
+
+    def tables(self) -> Tables:
+        """The tables themselves or, from a GPU, a copy."""
+        return Tables(self._backend.to_host(self.arrays.tables), self.kinds)
+
+    def legal_sets(self) -> NDArray[np.int64]:
+        return self._backend.to_host(self.arrays.legal)
+
+    def __copy__(self) -> Self:
+        other = type(self).__new__(type(self))
+        arrays = (self._backend.to_device(self._backend.to_host(array).copy()) for array in self.arrays)
+        vars(other).update(vars(self), arrays=Arrays(*arrays))
+        return other
+
+    def _history(self, row: int, now: Tables) -> list[dict[str, Any]] | None:
+        """Play this hand's decisions again, at a table that keeps a log."""
+        table, actions = now.array[0], self._backend.to_host(self.arrays.log)[:, row]
+        if table["decisions"] > len(actions):
+            return None
+        hand = table["hands_played"] - (table["phase"] == OVER)
+        origin = self._origins[row] if self._origins else None
+        if origin and origin.table.array["seed"][0] == table["seed"] and origin.hands_played >= hand:
+            log = origin.copy()
+        else:
+            start = now.take()
+            start.array["phase"], start.array["hands_played"] = BETWEEN_HANDS, hand
+            start.array["is_match"] = False  # So the replay stops with this hand, whatever the scores.
+            log = LoggedTable(start)
+        log.advance(NO_MOVE, True)
+        for action in actions[: table["decisions"]].tolist():
+            log.advance(action, True)
+        return log.history()
+
+
+def undealt(kinds: Sequence[Options], size: int, seed: int | None) -> Tables:
+    """Tables that take turns at `kinds`, each with a stream of games of its own."""
+    tables = Tables.blank(kinds, whole_number("size", size, 1, MAX_TABLES))
+    tables.array["seed"] = np.random.SeedSequence(seed_or_fresh(seed)).generate_state(len(tables), np.uint64)
+    tables.array["phase"] = OVER
+    return tables
 
 
 def _backend(device: str) -> Any:
     if device == "cpu":
-        return CpuTables
-    from .cuda import CudaTables
+        return Cpu()
+    from .cuda import Gpu
 
-    return CudaTables
+    return Gpu()

@@ -3,65 +3,47 @@
 from typing import Any
 
 import numpy as np
-from numba import prange
 from numpy.typing import NDArray
 
-from .features import OBSERVATION_SIZE, as_records
-from .jit import kernel, parallel_kernel
-from .stepping import decide, is_legal, present
-from .table import OVER, TableArray
+from .compiling.jit import kernel
+from .compiling.threads import in_parallel, shares_of
+from .stepping import Arrays, is_accepted, step
 
 Array = NDArray[Any]
+_SMALLEST_SHARE = 1024  # Tables. Fewer take less time than waking a thread does.
 
 
-class CpuTables:
-    def __init__(self, tables: TableArray, seats: int, action_count: int) -> None:
-        size = len(tables)
-        self.tables = tables
-        self.observation = np.zeros((size, OBSERVATION_SIZE), np.float32)
-        self.action_mask = np.zeros((size, action_count), np.bool_)
-        self.turn = np.zeros(size, np.int64)
-        self.rewards = np.zeros((size, seats), np.float32)
-        self.done = np.zeros(size, np.bool_)
-        self.legal = np.zeros(size, np.int64)  # Packed together, so that checking actions is quick.
+class Cpu:
+    """Where a batch's arrays lie, and what steps them."""
+
+    def to_device(self, array: Array) -> Array:
+        return array
+
+    def to_host(self, array: Array) -> Array:
+        return array
 
     def actions_from(self, actions: Any) -> Array:
         return np.asarray(actions)
 
-    def first_illegal(self, actions: Array) -> int:
-        return _first_illegal(self.legal, np.ascontiguousarray(actions, np.int64))
+    def first_illegal(self, arrays: Arrays, actions: Array) -> int:
+        return _first_illegal(arrays.legal, np.ascontiguousarray(actions, np.int64))
 
-    def step(self, actions: Array) -> None:
-        outputs = (as_records(self.observation), self.action_mask, self.turn, self.legal)
-        _step(self.tables, np.ascontiguousarray(actions, np.int64), self.rewards, self.done, *outputs)
-
-    def to_host(self, array: Array) -> Array:
-        return array
+    def step(self, arrays: Arrays, actions: Array, redeal: bool) -> None:
+        actions = np.ascontiguousarray(actions, np.int64)
+        shares = shares_of(len(actions), _SMALLEST_SHARE)
+        in_parallel(lambda rows: _step(actions, redeal, rows.start, rows.stop, *arrays), shares)
 
 
 @kernel
 def _first_illegal(legal: Array, actions: Array) -> int:
     for row in range(len(legal)):
-        if not is_legal(legal[row], actions[row]):
+        if not is_accepted(legal[row], actions[row]):
             return row
     return len(legal)
 
 
-@parallel_kernel
-def _step(
-    tables: TableArray,
-    actions: Array,
-    rewards: Array,
-    done: Array,
-    observations: Array,
-    masks: Array,
-    turn: Array,
-    legal: Array,
-) -> None:
-    for row in prange(len(tables)):
-        table = tables[row]
-        if table.phase != OVER:
-            done[row] = decide(table, actions[row], rewards[row])
-        present(table, observations[row], masks[row])
-        turn[row] = table.turn
-        legal[row] = table.legal
+@kernel
+def _step(actions: Array, redeal: bool, first: int, stop: int, *parts: Any) -> None:
+    arrays = Arrays(*parts)  # Numba is slow to take a named tuple from Python.
+    for row in range(first, stop):
+        step(arrays, row, actions[row], redeal)

@@ -1,14 +1,13 @@
 """A batch's arrays on an NVIDIA GPU, one thread a table. Needs the extra `eights[cuda]`."""
 
+import sys
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
-from .features import OBSERVATION, OBSERVATION_SIZE
-from .stepping import decide, is_legal, present
-from .table import OVER, TableArray
+from .stepping import Arrays, is_accepted, step
 
 if find_spec("numba_cuda") is None:
     raise ValueError(
@@ -21,25 +20,21 @@ THREADS_A_BLOCK = 32
 DeviceArray = Any
 
 
-class CudaTables:
-    def __init__(self, tables: TableArray, seats: int, action_count: int) -> None:
+class Gpu:
+    """Where a batch's arrays lie, and what steps them."""
+
+    def __init__(self) -> None:
         if not cuda.is_available():
             raise ValueError("device cuda needs an NVIDIA GPU and its driver, and found none")
-        size = len(tables)
-        self.tables = cuda.to_device(tables)
-        self.observation = cuda.to_device(np.zeros((size, OBSERVATION_SIZE), np.float32))
-        self.action_mask = cuda.to_device(np.zeros((size, action_count), np.bool_))
-        self.turn = cuda.to_device(np.zeros(size, np.int64))
-        self.rewards = cuda.to_device(np.zeros((size, seats), np.float32))
-        self.done = cuda.to_device(np.zeros(size, np.bool_))
-        self._records = self.observation.reshape(size * OBSERVATION_SIZE).view(OBSERVATION)
-        self._first_illegal = cuda.to_device(np.array([size], np.int32))
-        self._grid = (-(-size // THREADS_A_BLOCK), THREADS_A_BLOCK)
 
-    @property
-    def legal(self) -> Any:
-        """A copy on the host, where agents choose."""
-        return self.to_host(self.tables)["legal"]
+    def to_device(self, array: Any) -> DeviceArray:
+        return cuda.to_device(array)
+
+    def to_host(self, array: DeviceArray) -> Any:
+        if isinstance(array, np.ndarray):
+            return array
+        cuda.synchronize()
+        return array.copy_to_host()
 
     def actions_from(self, actions: Any) -> DeviceArray:
         """Actions that are on the GPU already, such as a torch tensor, stay there."""
@@ -47,46 +42,59 @@ class CudaTables:
             return cuda.as_cuda_array(actions)
         return np.asarray(actions)
 
-    def first_illegal(self, actions: DeviceArray) -> int:
-        _find_illegal[self._grid](self.tables, _on_device(actions), self._first_illegal)
-        row = int(self._first_illegal.copy_to_host()[0])
-        if row < self.tables.size:
-            self._first_illegal.copy_to_device(np.array([self.tables.size], np.int32))
-        return row
+    def first_illegal(self, arrays: Arrays, actions: DeviceArray) -> int:
+        stream = current_stream()
+        first = cuda.to_device(np.array([actions.size], np.int32), stream)
+        launch(_find_illegal, actions.size, arrays.legal, _on_device(actions), first)
+        row = first.copy_to_host(stream=stream)
+        stream.synchronize()
+        return int(row[0])
 
-    def step(self, actions: DeviceArray) -> None:
-        outputs = (self.rewards, self.done, self._records, self.action_mask, self.turn)
-        _step[self._grid](self.tables, _on_device(actions), *outputs)
+    def step(self, arrays: Arrays, actions: DeviceArray, redeal: bool) -> None:
+        launch(_step, actions.size, _on_device(actions), redeal, *arrays)
 
-    def to_host(self, array: DeviceArray) -> Any:
-        return array if isinstance(array, np.ndarray) else array.copy_to_host()
+
+def launch(gpu_kernel: Any, threads: int, *arguments: Any) -> None:
+    gpu_kernel[-(-threads // THREADS_A_BLOCK), THREADS_A_BLOCK, current_stream()](*arguments)
+
+
+def current_stream() -> Any:
+    """Torch's, if the caller uses it, so that our kernels take their place among its own."""
+    torch = sys.modules.get("torch")
+    handle = torch.cuda.current_stream().cuda_stream if torch and torch.cuda.is_initialized() else 0
+    return cuda.external_stream(handle) if handle else cuda.default_stream()
 
 
 def _on_device(actions: DeviceArray) -> DeviceArray:
-    return cuda.to_device(actions.astype(np.int64)) if isinstance(actions, np.ndarray) else actions
+    is_on_host = isinstance(actions, np.ndarray)
+    return cuda.to_device(actions.astype(np.int64), current_stream()) if is_on_host else actions
 
 
 @cuda.jit
-def _find_illegal(tables: DeviceArray, actions: DeviceArray, first: DeviceArray) -> None:
+def _find_illegal(legal: DeviceArray, actions: DeviceArray, first: DeviceArray) -> None:
     row = cuda.grid(1)
-    if row < len(tables) and not is_legal(tables[row].legal, actions[row]):
+    if row < len(legal) and not is_accepted(legal[row], actions[row]):
         cuda.atomic.min(first, 0, np.int32(row))
 
 
 @cuda.jit
 def _step(
-    tables: DeviceArray,
     actions: DeviceArray,
+    redeal: bool,
+    tables: DeviceArray,
+    observation: DeviceArray,
+    action_mask: DeviceArray,
+    turn: DeviceArray,
     rewards: DeviceArray,
     done: DeviceArray,
-    observations: DeviceArray,
-    masks: DeviceArray,
-    turn: DeviceArray,
+    legal: DeviceArray,
+    log: DeviceArray,
 ) -> None:
     row = cuda.grid(1)
     if row < len(tables):
-        table = tables[row]
-        if table.phase != OVER:
-            done[row] = decide(table, actions[row], rewards[row])
-        present(table, observations[row], masks[row])
-        turn[row] = table.turn
+        step(
+            Arrays(tables, observation, action_mask, turn, rewards, done, legal, log),
+            row,
+            actions[row],
+            redeal,
+        )

@@ -7,23 +7,30 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .cards import SUITS, points_in
-from .features import OBSERVATION, OBSERVATION_SIZE
-from .illegal import IllegalMove, refusal
-from .kernels import start_games
-from .log import NO_ACTION, LoggedTable, observe_one, write_mask
-from .names import MOVES, names_in, parse_move
-from .options import DEFAULT_MAX_MOVES, Options, seed_or_fresh, whole_number
+from .guessed import guessed_from
+from .knowledge.features import OBSERVATION_SIZES
+from .knowledge.view import PHASES, parse_view
+from .log import LoggedTable, observe_one, write_mask
 from .position import Position, set_up
-from .record import RECORD_FORMAT, RECORD_VERSION, parse_record
-from .table import NOBODY
-from .validation import validated
+from .record import RECORD_FORMAT, parse_record
+from .rules.cards import points_in
+from .rules.house import GAMES, HouseRules, stored_rules
+from .rules.illegal import IllegalMove, refusal
+from .rules.names import MOVES, names_in, parse_move
+from .rules.options import DEFAULT_MAX_MOVES, MOST_MOVES, Options
+from .rules.table import BETWEEN_HANDS, NOBODY
+from .rules.turn import NO_MOVE
+from .tables import Tables
+from .validation import one_of, seed_or_fresh, validated, whole_number
+
+_ONLY_ROW = np.zeros(1, np.int64)
 
 
 class Game:
-    """A game of "crazy_eights" (2-4 players) or "black_jack" (2-6).
+    """A game of "crazy_eights" or "black_jack", for 2 to 6 players.
 
     `match` (default True) belongs to Crazy Eights, and `calls` ("auto" or "manual") to Black Jack.
+    `rules` are house rules: changes by key, a preset's name or the path of a TOML file.
     A hand stops after `max_moves` moves. Without a `seed`, a fresh one is drawn.
     """
 
@@ -36,13 +43,39 @@ class Game:
         match: bool | None = None,
         calls: str | None = None,
         max_moves: int = DEFAULT_MAX_MOVES,
+        rules: HouseRules | None = None,
     ) -> None:
-        self._options = Options(game, players, match, calls, max_moves)
-        self._seed = seed_or_fresh(seed)
-        self._position: dict[str, Any] | None = None
-        tables = self._options.blank_tables(1)
-        start_games(tables, np.zeros(1, np.int64), np.array([self._seed], np.uint64), False)
-        self._log = LoggedTable(tables)
+        self._deal(Options(game, players, match, calls, max_moves, rules=rules), seed_or_fresh(seed))
+
+    @classmethod
+    def of(cls, options: Options, seed: int) -> Self:
+        """The game that a checked seed deals at a table whose options are checked already."""
+        self = cls.__new__(cls)
+        self._deal(options, seed)
+        return self
+
+    def _deal(self, options: Options, seed: int) -> None:
+        table = Tables.blank(options, 1)
+        table.seat(_ONLY_ROW, np.array([seed], np.uint64))
+        self._begin(LoggedTable(table), seed, {})
+        self.deal_next()
+
+    def _begin(self, log: LoggedTable, seed: int, origin: dict[str, Any]) -> None:
+        self.log, self.options = log, log.options
+        self._seed = seed
+        self._origin = origin  # The position or the view that it began from, as a record keeps it.
+
+    @classmethod
+    def from_view(cls, view: Any, seed: int | None = None, *, max_moves: int = DEFAULT_MAX_MOVES) -> Self:
+        """A game that fits all that the seat to move knows. `seed` guesses the cards that it cannot see."""
+        checked, seed = parse_view(view), seed_or_fresh(seed)
+        log = guessed_from(checked, seed, whole_number("max_moves", max_moves, 1, MOST_MOVES))
+        stored = checked.model_dump(mode="json", exclude_none=True, exclude={"house_rules"})
+        if checked.house_rules is not None:
+            stored["house_rules"] = log.options.in_force.changes()
+        self = cls.__new__(cls)
+        self._begin(log, seed, {"view": stored})
+        return self
 
     @classmethod
     def from_position(
@@ -87,8 +120,13 @@ class Game:
         stored = parse_record(record)
         where = ""
         try:
-            self = cls(**stored.model_dump(exclude={"format", "version", "position", "moves"}))
-            if stored.position is not None:
+            game = one_of("game", stored.game, GAMES)
+            rules = None if stored.rules is None else stored_rules(game, stored.rules)
+            table = stored.model_dump(include={"players", "seed", "match", "calls", "max_moves"})
+            self = cls(game, **table, rules=rules)
+            if stored.view is not None:
+                self = cls.from_view(stored.view, stored.seed, max_moves=stored.max_moves)
+            elif stored.position is not None:
                 self._set_up(validated(Position, stored.position, "position"))
             for index, move in enumerate(stored.moves):
                 where = f"moves[{index}]: "
@@ -99,136 +137,138 @@ class Game:
 
     @property
     def name(self) -> str:
-        return self._options.game
+        return self.options.game
 
     @property
     def players(self) -> int:
-        return self._options.players
+        return self.options.players
 
     @property
     def turn(self) -> int:
         """The seat to move."""
-        return self._log.turn
+        return self.log.turn
 
     @property
     def legal(self) -> list[str]:
-        return names_in(self._log.legal)
+        return names_in(self.log.legal)
 
     @property
     def over(self) -> bool:
-        return not self._log.legal
+        return not self.log.legal and not self.between_hands
+
+    @property
+    def between_hands(self) -> bool:
+        """Only `play_and_pause` stops here."""
+        return not self.log.legal and bool(self.log.table.array["phase"][0] == BETWEEN_HANDS)
+
+    @property
+    def phase(self) -> str | None:
+        """Of the turn in progress: "open", "go_on" or "call"."""
+        return PHASES[self.log.table.array["phase"][0]] if self.log.legal else None
 
     @property
     def winner(self) -> int | None:
-        return _seat_or_none(self._log.tables["winner"][0])
+        return _seat_or_none(self.log.table.array["winner"][0])
 
     @property
     def scores(self) -> list[int]:
-        return self._by_seat("score")
+        return self.log.by_seat("score")
 
     @property
     def hands_played(self) -> int:
         """How many hands have ended."""
-        return self._log.hands_played
+        return self.log.hands_played
 
     @property
     def last_hand(self) -> dict[str, Any] | None:
         """The hand that ended last: `cards_left` and their `counts` by seat, its `winner`, their `points`."""
         if not self.hands_played:
             return None
-        left_over = self._by_seat("left_over")
+        left_over = self.log.by_seat("left_over")
         has_points = self.name == "crazy_eights"
         return {
             "cards_left": [names_in(cards) for cards in left_over],
             "counts": [int(points_in(cards)) if has_points else 0 for cards in left_over],
-            "points": int(self._log.tables["hand_points"][0]),
-            "winner": _seat_or_none(self._log.tables["hand_winner"][0]),
+            "points": int(self.log.table.array["hand_points"][0]),
+            "winner": _seat_or_none(self.log.table.array["hand_winner"][0]),
         }
 
     def play(self, move: str) -> None:
         """Play a move by name, or raise `IllegalMove` and change nothing."""
-        try:
-            action = parse_move(move)
-        except ValueError as error:
-            raise IllegalMove(str(error)) from None
-        self.step(action)
+        self.log.advance(self._legal_action(_action_named(move)), False)
+
+    def play_and_pause(self, move: str) -> None:
+        """`play`, but a hand that ends stays on the table until `deal_next`."""
+        self.log.advance(self._legal_action(_action_named(move)), False, deals=False)
+
+    def deal_next(self) -> None:
+        self.log.advance(NO_MOVE, False)
 
     def step(self, action: int, skip_forced: bool = False) -> None:
         """Play a move by action id, and with `skip_forced` all the forced moves after it."""
-        if type(action) is not int or not 0 <= action < len(MOVES):
-            try:
-                action = whole_number("an action", action, 0, self._options.action_count - 1)
-            except ValueError as error:
-                raise IllegalMove(str(error)) from None
-        if not self._log.legal >> action & 1:
-            raise IllegalMove(refusal(self._log.tables, 0, action))
-        self._log.advance(action, bool(skip_forced))
+        self.log.advance(self._legal_action(action), bool(skip_forced))
 
     def skip_forced(self) -> None:
         """Play on until someone has a choice, or the game is over."""
-        self._log.advance(NO_ACTION, True)
+        self.log.advance(NO_MOVE, True)
 
     def view(self, seat: int) -> dict[str, Any]:
         """All that `seat` may know, as plain JSON data."""
-        seat = self._checked(seat)
-        table = self._log.tables[0]
-        return {
-            "game": self.name,
-            "seat": seat,
-            "hand": names_in(self._by_seat("hand")[seat]),
-            "hand_sizes": self._by_seat("held"),
-            "top": MOVES[table["top"]],
-            "suit": SUITS[table["suit"]],
-            "legal": self.legal if seat == self.turn else [],
-            "turn": self.turn,
-            "discards": names_in(table["discards"]),
-            "stock": int(table["stock_size"]),
-            "scores": self.scores,
-            "target": self._options.target if self._options.match else None,
-            "debt": int(table["debt"]),
-            "direction": int(table["direction"]),
-            "calls": self._options.calls or "auto",
-            "starter": MOVES[table["starter"]],
-            "history": self._log.history(),
-        }
+        return self.log.view(self._checked(seat))
 
     def observation(self, seat: int) -> NDArray[np.float32]:
         """The features of `view(seat)`, without building the view."""
-        observation = np.empty(OBSERVATION_SIZE, np.float32)
-        observe_one(self._log.tables, self._checked(seat), np.frombuffer(observation, OBSERVATION))
+        observation = np.empty(OBSERVATION_SIZES[self.log.table.feature_version], np.float32)
+        observe_one(self.log.table.array, self._checked(seat), observation)
         return observation
 
     def action_mask(self, seat: int) -> NDArray[np.int8]:
         """1 for each legal action id; all 0 for a seat that is not to move."""
-        mask = np.empty(self._options.action_count, np.int8)
-        write_mask(self._log.legal if self._checked(seat) == self.turn else 0, mask)
+        mask = np.empty(self.log.table.action_count, np.int8)
+        write_mask(self.log.legal if self._checked(seat) == self.turn else 0, mask)
         return mask
 
     def record(self) -> dict[str, Any]:
         """The whole game so far, hidden cards implied, as versioned JSON data."""
-        position = {"position": copy.deepcopy(self._position)} if self._position else {}
-        header = {"format": RECORD_FORMAT, "version": RECORD_VERSION, **self._options.for_game()}
-        return {**header, "seed": self._seed, **position, "moves": self._log.moves()}
+        version = 1 if self.options.rules is None and "view" not in self._origin else 2
+        header = {"format": RECORD_FORMAT, "version": version, **self.options.for_game(), "seed": self._seed}
+        return {**header, **copy.deepcopy(self._origin), "moves": self.log.moves()}
 
     def __repr__(self) -> str:
         state = f"over, winner {self.winner}" if self.over else f"seat {self.turn} to move"
         return f"<Game {self.name}, {self.players} players, {state}>"
 
     def __copy__(self) -> Self:
-        return copy.deepcopy(self)
+        other = type(self).__new__(type(self))
+        vars(other).update(vars(self), log=self.log.copy())
+        return other
 
     def _set_up(self, position: Position) -> None:
-        self._log = LoggedTable(set_up(position, self._options, self._seed))
-        self._position = position.model_dump(mode="json", exclude_defaults=True)
+        stored = position.model_dump(mode="json", exclude_defaults=True)
+        self._begin(LoggedTable(set_up(position, self.options, self._seed)), self._seed, {"position": stored})
 
-    def _by_seat(self, field: str) -> list[int]:
-        return self._log.tables["seats"][field][0, : self.players].tolist()
+    def _legal_action(self, action: int) -> int:
+        if type(action) is not int or not 0 <= action < len(MOVES):
+            try:
+                action = whole_number("an action", action, 0, self.options.action_count - 1)
+            except ValueError as error:
+                raise IllegalMove(str(error)) from None
+        if not self.log.legal >> action & 1:
+            raise IllegalMove(refusal(self.log.table.array, 0, action))
+        return action
 
     def _checked(self, seat: int) -> int:
-        if type(seat) is int and 0 <= seat < self._options.players:
+        if type(seat) is int and 0 <= seat < self.options.players:
             return seat
         return whole_number("seat", seat, 0, self.players - 1)
 
 
 def _seat_or_none(seat: int) -> int | None:
     return None if seat == NOBODY else int(seat)
+
+
+def _action_named(move: str) -> int:
+    try:
+        return parse_move(move)
+    except ValueError as error:
+        raise IllegalMove(str(error)) from None

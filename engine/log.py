@@ -1,62 +1,109 @@
 """One table with a log of all that happens at it: the compiled half of `Game`."""
 
-from typing import Any
+import copy
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .bits import count, lowest
-from .cards import CALL_NONE, DRAW, END, PENALTY
-from .features import observe
-from .jit import kernel
-from .names import MOVES
-from .rules import play
-from .spread import write_bits
-from .table import NO_PENALTY, TableArray
+from .compiling.bits import count, lowest
+from .compiling.jit import kernel
+from .compiling.vectors import write_bits
+from .knowledge.features import observe
+from .knowledge.view import EVENTS, PHASES
+from .rules.cards import CALL_NONE, DRAW, END, PENALTY, SUITS
+from .rules.names import MOVES, names_in
+from .rules.options import Options
+from .rules.table import BETWEEN_HANDS, NO_PENALTY, TableArray
+from .rules.turn import NO_MOVE, deal_hand, play
+from .tables import Tables
 
-NO_ACTION = -1
 _SILENT = (END, CALL_NONE)
+_SPARE_EVENTS = 256
 
 
 class LoggedTable:
-    def __init__(self, tables: TableArray) -> None:
-        self.tables = tables
-        self.turn = int(tables["turn"][0])
-        self.legal = int(tables["legal"][0])
-        self.hands_played = 0
-        self._events = np.empty((256, 3), np.int8)  # Seat, move, cards taken.
-        self._length = 0
+    def __init__(self, table: Tables, earlier: NDArray[np.int64] | None = None) -> None:
+        """`earlier` are events of this hand from before the log's own moves."""
+        self.table = table
+        self.turn, self.legal, self.hands_played = table.array[["turn", "legal", "hands_played"]].item()
+        self._first_move = self._length = 0 if earlier is None else len(earlier)
+        self._events = np.empty((self._length + _SPARE_EVENTS, 3), np.int8)  # Seat, move, cards taken.
         self._hand_start = 0
+        if earlier is not None:
+            self._events[: self._length] = earlier
 
-    def advance(self, action: int, skip_forced: bool) -> None:
-        """Play a legal action, if there is one, and then any forced moves that are to be skipped."""
+    @property
+    def options(self) -> Options:
+        return self.table.kinds[0]
+
+    def advance(self, action: int, skip_forced: bool, deals: bool = True) -> None:
+        """Do what `play_on` does, but stop between hands unless it `deals`."""
         while True:
             self._length, self._hand_start, self.turn, self.legal, self.hands_played = _advance(
-                self.tables, action, skip_forced, self._events, self._length, self._hand_start
+                self.table.array, action, skip_forced, deals, self._events, self._length, self._hand_start
             )
             if self._length + 2 <= len(self._events):
                 return
             self._events = np.concatenate([self._events, self._events])
-            action = NO_ACTION
+            action = NO_MOVE
+
+    def copy(self) -> Self:
+        other = copy.copy(self)
+        other.table, other._events = self.table.take(), self._events.copy()
+        return other
 
     def moves(self) -> list[str]:
         """Every move of the game."""
-        return [MOVES[move] for move in self._events[: self._length, 1].tolist() if move != PENALTY]
+        moves = self._events[self._first_move : self._length, 1].tolist()
+        return [MOVES[move] for move in moves if move != PENALTY]
 
     def history(self) -> list[dict[str, Any]]:
         """What every seat saw of this hand."""
         return [
-            {"seat": seat, "move": "draw" if move == DRAW else "penalty", "took": took}
+            {"seat": seat, "move": EVENTS[move], "took": took}
             if move in (DRAW, PENALTY)
             else {"seat": seat, "move": MOVES[move]}
             for seat, move, took in self._events[self._hand_start : self._length].tolist()
             if move not in _SILENT
         ]
 
+    def by_seat(self, field: str) -> list[int]:
+        return self.table.array["seats"][field][0, : self.options.players].tolist()
+
+    def view(self, seat: int) -> dict[str, Any]:
+        table, options = self.table.array[0], self.options
+        legal = self.legal if seat == self.turn else 0
+        view = {
+            "game": options.game,
+            "seat": seat,
+            "hand": names_in(self.by_seat("hand")[seat]),
+            "hand_sizes": self.by_seat("held"),
+            "top": MOVES[table["top"]],
+            "suit": SUITS[table["suit"]],
+            "legal": names_in(legal),
+            "turn": self.turn,
+            "discards": names_in(table["discards"]),
+            "stock": int(table["stock_size"]),
+            "scores": self.by_seat("score"),
+            "target": int(table["target"]) if options.match else None,
+            "debt": int(table["debt"]),
+            "direction": int(table["direction"]),
+            "calls": options.calls or "auto",
+            "starter": MOVES[table["starter"]] if table["starter"] >= 0 else None,
+            "history": self.history(),
+        }
+        if options.rules is not None:
+            view["house_rules"] = options.in_force.changes()
+            if legal:
+                view["phase"] = PHASES[table["phase"]]
+                view |= {key: int(table[key]) for key in ("drawn", "skips", "passes")}
+        return view
+
 
 @kernel
-def observe_one(tables: TableArray, seat: int, out: NDArray[Any]) -> None:
-    observe(tables[0], seat, out[0])
+def observe_one(tables: TableArray, seat: int, out: NDArray[np.float32]) -> None:
+    observe(tables[0], seat, out)
 
 
 @kernel
@@ -66,22 +113,28 @@ def write_mask(legal: int, out: NDArray[np.int8]) -> None:
 
 @kernel
 def _advance(
-    tables: TableArray, action: int, skip_forced: bool, events: NDArray[np.int8], length: int, hand_start: int
+    tables: TableArray,
+    action: int,
+    skip_forced: bool,
+    deals: bool,
+    events: NDArray[np.int8],
+    length: int,
+    hand_start: int,
 ) -> tuple[int, int, int, int, int]:
     table = tables[0]
     while length + 2 <= len(events):
-        if action == NO_ACTION:
-            if not skip_forced or count(table.legal) != 1:
-                break
-            action = lowest(table.legal)
-        seat = table.turn
-        play(table, action)
-        events[length, 0], events[length, 1], events[length, 2] = seat, action, table.took
-        length += 1
-        if table.penalty != NO_PENALTY:
-            events[length, 0], events[length, 1], events[length, 2] = seat, PENALTY, table.penalty
+        if action != NO_MOVE:
+            seat = table.turn
+            play(table, action)
+            events[length, 0], events[length, 1], events[length, 2] = seat, action, table.took
             length += 1
-        if table.moves == 0:  # That move dealt the next hand of a match.
+            if table.penalty != NO_PENALTY:
+                events[length, 0], events[length, 1], events[length, 2] = seat, PENALTY, table.penalty
+                length += 1
+        if table.phase == BETWEEN_HANDS and deals:
+            deal_hand(table)
             hand_start = length
-        action = NO_ACTION
+        if not skip_forced or count(table.legal) != 1:
+            break
+        action = lowest(table.legal)
     return length, hand_start, table.turn, table.legal, table.hands_played

@@ -6,16 +6,17 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from .bits import count, set_of
-from .cards import NO_SUIT, SUIT
-from .dealer import begin_turn, fill_stock, restock
-from .jit import kernel
-from .knowledge import see_deal, see_starter
-from .names import MOVES, names_in
-from .options import DECKS, Options, whole_number
-from .rules import legal_moves
-from .table import MAX_CARDS, MAX_SEATS, NOBODY, TableArray
-from .validation import NUMBER, Card, Suit
+from .compiling.bits import count, set_of
+from .compiling.jit import kernel
+from .rules.cards import NO_SUIT, SUIT
+from .rules.dealer import fill_stock, restock
+from .rules.names import MOVES, Card, Suit, names_in
+from .rules.options import Options
+from .rules.public import begin_turn, see_deal, see_starter
+from .rules.table import MAX_CARDS, MAX_SEATS, NOBODY, TableArray
+from .rules.turn import legal_moves
+from .tables import Tables
+from .validation import NUMBER, whole_number
 
 Cards = Annotated[list[Card], Field(max_length=MAX_CARDS)]
 Whole = Annotated[int, Field(ge=0, le=1000), NUMBER]
@@ -36,32 +37,33 @@ class Position(BaseModel):
     last_card: list[Whole] = []
 
 
-def set_up(position: Position, options: Options, seed: int) -> TableArray:
-    """An array of one table in this position."""
+def set_up(position: Position, options: Options, seed: int) -> Tables:
+    """One table in this position."""
     _check_against_rules(position, options)
     stock, discards = _place_the_rest(position, options)
     suit = SUIT[position.top] if position.suit is None else position.suit
     if suit == NO_SUIT:
         raise ValueError("suit must be given when a Joker is on top")
 
-    tables = options.blank_tables(1)
-    seats = tables["seats"][0]
+    table = Tables.blank(options, 1)
+    seats = table.array["seats"][0]
     seats["hand"][: options.players] = [set_of(hand) for hand in position.hands]
     seats["score"][: options.players] = position.scores or 0
-    tables["seed"] = tables["rng"] = seed
-    tables["direction"] = position.direction
+    table.array["seed"] = table.array["rng"] = seed
     in_order = np.array(position.stock or [], np.int64)
-    _lay_out(tables, position.top, suit, position.turn, position.debt, stock, in_order, discards)
+    _lay_out(table.array, position.top, suit, position.turn, position.debt, stock, in_order, discards)
     seats["said_last_card"][position.last_card] = True
-    return tables
+    table.array["direction"] = position.direction
+    return table
 
 
 def _check_against_rules(position: Position, options: Options) -> None:
     if len(position.hands) != options.players:
         raise ValueError(f"hands must have one entry for each of the {options.players} players")
     whole_number("turn", position.turn, 0, options.players - 1)
-    if options.game == "crazy_eights" and (position.debt or position.direction != 1):
-        raise ValueError("debt and direction belong to black_jack")
+    rules = options.in_force
+    if (position.debt and not rules.picks_up) or (position.direction != 1 and not rules.reverse):
+        raise ValueError("debt and direction belong to black_jack, and to rules with pick_up and reverse")
     if position.scores is not None and len(position.scores) != options.players:
         raise ValueError(f"scores must have one entry for each of the {options.players} players")
     for score in position.scores or ():
@@ -80,9 +82,9 @@ def _place_the_rest(position: Position, options: Options) -> tuple[int, int]:
     card, times = Counter(named).most_common(1)[0]
     if times > 1:
         raise ValueError(f"{MOVES[card]} appears twice in the position")
-    if foreign := set_of(named) & ~DECKS[options.game]:
-        raise ValueError(f"{options.game} has no {names_in(foreign)[0]}")
-    rest = DECKS[options.game] & ~set_of(named)
+    if foreign := set_of(named) & ~options.in_force.deck:
+        raise ValueError(f"{options.pack_name} has no {names_in(foreign)[0]}")
+    rest = options.in_force.deck & ~set_of(named)
     if position.stock is None:
         return rest, set_of(discards)
     if position.discards is not None and rest:

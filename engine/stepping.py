@@ -1,39 +1,80 @@
-"""What a `Batch` does at one of its tables. The CPU and the GPU each wrap these in a loop of their own."""
+"""What a `Batch` does at one of its tables. The CPU and the GPU each wrap this in a loop of their own."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .bits import has, substream
-from .features import Observation, observe
-from .jit import hot_rule, rule
-from .rules import earned, play_forced, play_on, start
-from .spread import write_bits
-from .table import OVER, Table
+from .compiling.bits import has, substream
+from .compiling.jit import hot_rule, rule
+from .compiling.vectors import write_bits
+from .knowledge.features import OBSERVATION_SIZES, observe
+from .rules.dealer import earned, seat_players
+from .rules.table import OVER, Table
+from .rules.turn import NO_MOVE, play_on
+from .tables import Tables
+
+LOGGED_DECISIONS = 2000  # Of a hand. Memory is taken only for as many as some hand has had.
+
+
+class Arrays(NamedTuple):
+    """All that a batch holds, with a row for each table."""
+
+    tables: Any
+    observation: Any
+    action_mask: Any
+    turn: Any
+    rewards: Any
+    done: Any
+    legal: Any  # Packed together, so that checking actions is quick.
+    log: Any  # Decisions × tables: the actions of the hands in play, from which a view is rebuilt.
+
+
+def arrays_for(tables: Tables) -> Arrays:
+    size, depth = len(tables), min(max(kind.max_moves for kind in tables.kinds), LOGGED_DECISIONS)
+    return Arrays(
+        tables=tables.array,
+        observation=np.zeros((size, OBSERVATION_SIZES[tables.feature_version]), np.float32),
+        action_mask=np.zeros((size, tables.action_count), np.bool_),
+        turn=np.zeros(size, np.int64),
+        rewards=np.zeros((size, max(kind.players for kind in tables.kinds)), np.float32),
+        done=np.zeros(size, np.bool_),
+        legal=np.zeros(size, np.int64),
+        log=np.zeros((depth, size), np.int8),
+    )
 
 
 @rule
-def is_legal(legal: int, action: int) -> bool:
-    return 0 <= action < 64 and has(legal, action)
+def is_accepted(legal: int, action: int) -> bool:
+    """A finished table ignores its action."""
+    return legal == 0 or (0 <= action < 64 and has(legal, action))
 
 
 @hot_rule
-def decide(table: Table, action: int, rewards: NDArray[np.float32]) -> bool:
-    """Play one decision and pay for it. Return whether it ended the game."""
+def step(arrays: Arrays, row: int, action: int, redeal: bool) -> None:
+    """Play one decision and pay for it, and show the next. A table that shows none yet only shows."""
+    table, rewards = arrays.tables[row], arrays.rewards[row]
+    decides = arrays.legal[row] != 0
+    if decides:
+        if table.decisions < len(arrays.log):
+            arrays.log[table.decisions, row] = action
+        table.decisions += 1
+
     for seat in range(table.players):
         rewards[seat] = earned(table, seat)
-    play_on(table, action)
+    play_on(table, action if decides else NO_MOVE, True)
     for seat in range(table.players):
-        rewards[seat] = earned(table, seat) - rewards[seat]
-    return table.phase == OVER
+        rewards[seat] = earned(table, seat) - rewards[seat] if decides else 0
+    arrays.done[row] = decides and table.phase == OVER
+
+    while redeal and table.phase == OVER:
+        _deal_again(table)
+    observe(table, table.turn, arrays.observation[row])
+    write_bits(arrays.action_mask[row], table.legal)
+    arrays.turn[row] = table.turn
+    arrays.legal[row] = table.legal
 
 
-@hot_rule
-def present(table: Table, observation: Observation, mask: NDArray[Any]) -> None:
-    """Show the next decision, dealing new games until there is one."""
-    while table.phase == OVER:
-        start(table, substream(table.seed, -1))
-        play_forced(table)
-    observe(table, table.turn, observation)
-    write_bits(mask, table.legal)
+@rule
+def _deal_again(table: Table) -> None:
+    seat_players(table, substream(table.seed, -1))
+    play_on(table, NO_MOVE, True)

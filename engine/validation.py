@@ -1,14 +1,52 @@
-"""Field types for the JSON that users send, and their errors as one line."""
+"""Checks on what users pass, send and save. Each failure is a `ValueError` of one line."""
 
 import codecs
-from typing import Annotated, Any, TypeVar
+import reprlib
+import secrets
+import tomllib
+from collections.abc import Sequence
+from numbers import Integral
+from pathlib import Path
+from typing import Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, PlainSerializer, PlainValidator, ValidationError
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ValidationError
 
-from .cards import SUITS
-from .names import MOVES, parse_card, parse_suit
+MAX_TOML_BYTES = 1_000_000
 
 Model = TypeVar("Model", bound=BaseModel)
+
+
+def whole_number(name: str, value: object, least: int, most: int) -> int:
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+        return int(value)
+    raise ValueError(f"{name} must be a whole number from {least:,} to {most:,}, not {reprlib.repr(value)}")
+
+
+def one_of(name: str, value: object, choices: Sequence[str]) -> str:
+    if isinstance(value, str) and value in choices:
+        return value
+    raise ValueError(f"{name} must be {' or '.join(choices)}, not {reprlib.repr(value)}")
+
+
+def checked_flag(name: str, value: object) -> bool:
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    raise ValueError(f"{name} must be True or False, not {reprlib.repr(value)}")
+
+
+def seed_or_fresh(seed: object) -> int:
+    # A fresh seed fits a JavaScript number, so that a record survives any JSON library.
+    return secrets.randbits(53) if seed is None else whole_number("seed", seed, 0, 2**64 - 1)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    if path.stat().st_size > MAX_TOML_BYTES:
+        raise ValueError(f"{path} is larger than {MAX_TOML_BYTES:,} bytes")
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{path} is not TOML in UTF-8: {error}") from None
 
 
 def _refuse_lookalikes(value: Any) -> Any:
@@ -18,12 +56,6 @@ def _refuse_lookalikes(value: Any) -> Any:
 
 
 NUMBER = BeforeValidator(_refuse_lookalikes)
-Card = Annotated[
-    int, PlainValidator(parse_card, json_schema_input_type=str), PlainSerializer(lambda card: MOVES[card])
-]
-Suit = Annotated[
-    int, PlainValidator(parse_suit, json_schema_input_type=str), PlainSerializer(lambda suit: SUITS[suit])
-]
 
 
 def validated(model: type[Model], data: object, what: str) -> Model:

@@ -12,8 +12,9 @@ from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
 from ..engine import FEATURES, Game
-from ..engine.options import DEFAULT_MAX_MOVES, Options, seed_or_fresh
-from ..engine.table import MAX_CARDS, MAX_SEATS
+from ..engine.rules.options import DEFAULT_MAX_MOVES, Options
+from ..engine.rules.table import MAX_CARDS, MAX_SEATS
+from ..engine.validation import seed_or_fresh
 from .rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, render
 from .spaces import observation_space
 
@@ -136,7 +137,7 @@ class EightsAECEnv(AECEnv):
         self._seeds = random.Random(self._next_seed)
 
     def _deal(self) -> Game:
-        game = Game(**self._options.for_game(), seed=self._next_seed)
+        game = Game.of(self._options, self._next_seed)
         self._next_seed = self._seeds.getrandbits(53)
         if self._skip_forced:
             game.skip_forced()
@@ -155,7 +156,7 @@ class EightsAECEnv(AECEnv):
         """The sum of each seat's rewards in this game so far."""
         game = self.game
         if self._options.reward == "points":
-            return np.array(game._by_seat("net_points")) / self._options.target
+            return np.array(game.log.by_seat("net_points")) / self._options.target
         earned = np.zeros(game.players)
         if (winner := game.winner) is not None:
             earned[:] = -1 / (game.players - 1)

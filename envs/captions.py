@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..engine.cards import SUITS
-from ..engine.names import SUIT_WORDS, parse_card
+from ..engine.rules.cards import SUITS
+from ..engine.rules.names import SUIT_WORDS, parse_card
 
 _TITLES = {"crazy_eights": "Crazy Eights", "black_jack": "Black Jack"}
 _DEEDS = {"pass": "passed", "call:last_card": 'said "Last card"', "call:cards": 'said "Cards"'}

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from ..agents import BuiltInAgent
 from ..agents.base import ONLY_ROW
 from ..engine import Game, IllegalMove
-from ..engine.kernels import earnings_of
-from ..engine.options import DEFAULT_MAX_MOVES, Options, whole_number
-from .learner_tables import ILLEGAL_REWARD, checked_flag
+from ..engine.rules.options import DEFAULT_MAX_MOVES, Options
+from ..engine.validation import checked_flag, whole_number
+from .learner_tables import ILLEGAL_REWARD
 from .opponents import Opponents, action_from_view, pool_of, reseed
 from .rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, render
 from .spaces import observation_space
@@ -103,8 +103,7 @@ class EightsEnv(gymnasium.Env[Observation, Any]):
         return render(self.game.view(self.seat), self.render_mode)
 
     def _deal(self) -> None:
-        self.game = Game(**self._options.for_game(), seed=int(self.np_random.integers(2**53)))
-        self.game._log.tables["rewards_points"] = self._options.reward == "points"
+        self.game = Game.of(self._options, int(self.np_random.integers(2**53)))
         if self._skip_forced:
             self.game.skip_forced()
         self._let_opponents_move()
@@ -113,7 +112,7 @@ class EightsEnv(gymnasium.Env[Observation, Any]):
         """Play on to the learner's next turn, and return what it earned on the way."""
         self.game.step(action, self._skip_forced)
         self._let_opponents_move()
-        earned = float(earnings_of(self.game._log.tables, ONLY_ROW, np.array([self.seat], np.int64))[0])
+        earned = float(self.game.log.table.earnings(ONLY_ROW, np.array([self.seat], np.int64))[0])
         reward, self._paid = earned - self._paid, earned
         return reward
 
@@ -121,7 +120,7 @@ class EightsEnv(gymnasium.Env[Observation, Any]):
         game, opponent = self.game, self._opponent
         while not game.over and game.turn != self.seat:
             if isinstance(opponent, BuiltInAgent):
-                action = int(opponent._choose(game._log.tables, ONLY_ROW)[0])
+                action = int(opponent.choose(game.log.table, ONLY_ROW)[0])
             else:
                 action = action_from_view(opponent, game)
             game.step(action, self._skip_forced)

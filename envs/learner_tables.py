@@ -1,6 +1,5 @@
 """Many tables with the learner in one seat of each: the core of both vector environments."""
 
-import reprlib
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +9,9 @@ from numpy.typing import NDArray
 from ..agents import Agent, BuiltInAgent
 from ..engine import Game, IllegalMove
 from ..engine.batch import MAX_TABLES
-from ..engine.kernels import Rows, earnings_of, masks_of, observations_of, play_actions, start_games
-from ..engine.options import Options, whole_number
+from ..engine.rules.options import Options
+from ..engine.tables import Rows, Tables
+from ..engine.validation import checked_flag, whole_number
 from .opponents import Opponents, action_from_view, pool_of, reseed
 
 ILLEGAL_REWARD = -1.0
@@ -40,7 +40,7 @@ class LearnerTables:
         self._skip_forced = checked_flag("skip_forced", skip_forced)
         self._for_viewing = for_viewing
         self._rows = np.arange(self.size)
-        self._tables = options.blank_tables(self.size)
+        self._tables = Tables.blank(options, self.size)
         self._paid = np.zeros(self.size, np.float32)
         self._lengths = np.zeros(self.size, np.int64)
         self._live = False
@@ -77,21 +77,21 @@ class LearnerTables:
         """Play one action a table and the opponents' replies. Return the rewards and the games that ended."""
         self._check_live()
         actions = self._checked(actions)
-        illegal = self._tables["legal"] >> actions & 1 == 0
+        illegal = self._tables.legal >> actions & 1 == 0
         playing = np.flatnonzero(~illegal)
         self._live = False  # And so it stays if a user's opponent raises.
         self._play(playing, actions[playing])
         self._let_opponents_move(playing)
 
-        earned = earnings_of(self._tables, self._rows, self.seats)
+        earned = self._tables.earnings(self._rows, self.seats)
         rewards = np.where(illegal, np.float32(ILLEGAL_REWARD), earned - self._paid)
         self._paid = np.where(illegal, self._paid + rewards, earned)
         self._lengths += 1
-        ended = np.flatnonzero(illegal | (self._tables["legal"] == 0))
+        ended = np.flatnonzero(illegal | (self._tables.legal == 0))
         endings = Endings(
             rows=ended,
-            observations=observations_of(self._tables, ended, self.seats[ended]),
-            won=self._tables["winner"][ended] == self.seats[ended],
+            observations=self._tables.observe(ended, self.seats[ended]),
+            won=self._tables.winner[ended] == self.seats[ended],
             illegal=illegal[ended],
             returns=self._paid[ended],
             lengths=self._lengths[ended],
@@ -101,11 +101,11 @@ class LearnerTables:
         return rewards, endings
 
     def observations(self) -> NDArray[np.float32]:
-        return observations_of(self._tables, self._rows, self.seats)
+        return self._tables.observe(self._rows, self.seats)
 
     def masks(self) -> NDArray[np.bool_]:
         self._check_live()
-        return masks_of(self._tables["legal"], self.options.action_count)
+        return self._tables.masks()
 
     def view(self, row: int) -> dict[str, Any]:
         """The learner's view of a table, if the tables are `for_viewing`."""
@@ -118,10 +118,10 @@ class LearnerTables:
         self._paid[rows] = self._lengths[rows] = 0
         while len(rows):
             seeds = self._rng.integers(2**53, size=len(rows), dtype=np.uint64)
-            start_games(self._tables, rows, seeds, self._skip_forced)
+            self._tables.deal(rows, seeds, self._skip_forced)
             self._follow(rows, seeds)
             self._let_opponents_move(rows)
-            rows = rows[self._tables["legal"][rows] == 0]  # Over before the learner had a choice.
+            rows = rows[self._tables.legal[rows] == 0]  # Over before the learner had a choice.
 
     def _follow(self, rows: Rows, seeds: NDArray[np.uint64]) -> None:
         """Start a `Game` beside each newly dealt table that needs one."""
@@ -131,19 +131,19 @@ class LearnerTables:
         for row, seed in zip(rows.tolist(), seeds.tolist(), strict=True):
             self._games.pop(row, None)
             if self._for_viewing or self._opponent_at[row] in readers:
-                self._games[row] = Game(**self.options.for_game(), seed=seed)
+                self._games[row] = Game.of(self.options, seed)
                 if self._skip_forced:
                     self._games[row].skip_forced()
 
     def _play(self, rows: Rows, actions: NDArray[np.int64]) -> None:
-        play_actions(self._tables, rows, actions, self._skip_forced)
+        self._tables.play(rows, actions, self._skip_forced)
         if self._games:
             for row, action in zip(rows.tolist(), actions.tolist(), strict=True):
                 if row in self._games:
                     self._games[row].step(action, self._skip_forced)
 
     def _let_opponents_move(self, rows: Rows) -> None:
-        legal, turn = self._tables["legal"], self._tables["turn"]
+        legal, turn = self._tables.legal, self._tables.turn
         while len(rows := rows[(legal[rows] != 0) & (turn[rows] != self.seats[rows])]):
             numbers = self._opponent_at[rows]
             actions = np.empty(len(rows), np.int64)
@@ -154,7 +154,7 @@ class LearnerTables:
 
     def _ask(self, agent: Agent, rows: Rows) -> NDArray[np.int64]:
         if isinstance(agent, BuiltInAgent):
-            return agent._choose(self._tables, rows)
+            return agent.choose(self._tables, rows)
         return np.array([action_from_view(agent, self._games[row]) for row in rows.tolist()])
 
     def _checked(self, actions: Any) -> NDArray[np.int64]:
@@ -170,9 +170,3 @@ class LearnerTables:
     def _check_live(self) -> None:
         if not self._live:
             raise ResetNeeded("no games are in play; call reset() first")
-
-
-def checked_flag(name: str, value: object) -> bool:
-    if isinstance(value, bool | np.bool_):
-        return bool(value)
-    raise ValueError(f"{name} must be True or False, not {reprlib.repr(value)}")

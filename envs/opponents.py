@@ -10,7 +10,8 @@ import numpy as np
 
 from ..agents import Agent, BuiltInAgent, load
 from ..engine import MOVES, Game, IllegalMove
-from ..engine.names import parse_move
+from ..engine.rules.names import parse_move
+from ..engine.rules.options import Options
 
 Opponent: TypeAlias = str | os.PathLike[str] | Agent
 Opponents: TypeAlias = Opponent | Sequence[Opponent]
@@ -49,7 +50,7 @@ def _agent_for(opponent: object, game: str) -> Agent:
     if isinstance(opponent, str | os.PathLike):
         opponent = load(opponent)
     if isinstance(opponent, BuiltInAgent):
-        opponent._check_game(game)
+        opponent.check_table(Options(game))
         return copy.copy(opponent)  # Reseeding must not disturb the caller's agent, or another environment's.
     if isinstance(opponent, Agent) and not isinstance(opponent, type):
         return opponent

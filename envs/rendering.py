@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.options import one_of
+from ..engine.validation import one_of
 from .captions import event_text, hand_in_order, heading, pile_notes, seat_notes
 
 RENDER_MODES = ("ansi", "human", "rgb_array")

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from ..engine.options import DEFAULT_MAX_MOVES, Options, seed_or_fresh
+from ..engine.rules.options import DEFAULT_MAX_MOVES, Options
+from ..engine.validation import seed_or_fresh
 from .gym_env import EightsEnv
 from .learner_tables import LearnerTables
 from .opponents import Opponents

@@ -6,9 +6,9 @@ import numpy as np
 from gymnasium.spaces import Box
 
 from ..engine import FEATURES, OBSERVATION_SIZE
-from ..engine.cards import PACK, points_in
-from ..engine.options import MOST_MOVES, Options
-from ..engine.table import MAX_CARDS
+from ..engine.rules.cards import PACK, points_in
+from ..engine.rules.options import MOST_MOVES, Options
+from ..engine.rules.table import MAX_CARDS
 
 # Every other feature is a flag or a fraction.
 _ABOVE_ONE = {

@@ -8,7 +8,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from ..engine.options import DEFAULT_MAX_MOVES, Options
+from ..engine.rules.options import DEFAULT_MAX_MOVES, Options
 from .gym_env import EightsEnv
 from .learner_tables import Endings, LearnerTables
 from .opponents import Opponents

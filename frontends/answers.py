@@ -8,7 +8,8 @@ from typing import Any, cast
 from ..agents import BuiltInAgent, LearnedAgent
 from ..agents.learned import checked_temperature
 from ..engine import Game
-from ..engine.options import GAMES
+from ..engine.rules.house import GAMES
+from ..engine.rules.options import Options
 
 MAX_REQUEST_BYTES = 2_000_000
 TOO_LARGE = f"the request is larger than {MAX_REQUEST_BYTES:,} bytes"
@@ -39,7 +40,7 @@ def games_of(agent: BuiltInAgent) -> list[str]:
     games = []
     for game in GAMES:
         with suppress(ValueError):
-            agent._check_game(game)
+            agent.check_table(Options(game))
             games.append(game)
     return games
 

@@ -4,8 +4,8 @@ import os
 from typing import Any
 
 from ..agents import Agent, LearnedAgent, load
-from ..engine.cards import SUITS
-from ..engine.options import MAX_PLAYERS
+from ..engine.rules.cards import SUITS
+from ..engine.rules.table import MAX_SEATS
 
 try:
     import pyspiel
@@ -66,9 +66,9 @@ def view_of(state: pyspiel.State, seat: int) -> dict[str, Any]:
     game = state.get_game()
     if game.get_type().short_name != "crazy_eights":
         raise ValueError(f"the bot plays OpenSpiel's crazy_eights, not {game.get_type().short_name}")
-    if game.num_players() > MAX_PLAYERS["crazy_eights"]:
+    if game.num_players() > MAX_SEATS:
         raise ValueError(
-            f"opponents play at tables of 2 to {MAX_PLAYERS['crazy_eights']}, not {game.num_players()}; "
+            f"opponents play at tables of 2 to {MAX_SEATS}, not {game.num_players()}; "
             'load the game as "crazy_eights(players=2)"'
         )
     if seat not in range(game.num_players()):

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
-from ..engine.view import View
+from ..engine.knowledge.view import View
 
 EXAMPLE_VIEW = {
     "game": "crazy_eights",

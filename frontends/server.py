@@ -21,7 +21,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..agents import BuiltInAgent
-from ..engine.options import whole_number
+from ..engine.validation import whole_number
 from .answers import MAX_REQUEST_BYTES, TOO_LARGE, warm_up
 from .api import api_routes
 from .origins import is_welcome, origin_of

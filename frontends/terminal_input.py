@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
-from ..engine.cards import FIRST_SUIT_MOVE
-from ..engine.names import MOVES, parse_move, parse_suit
+from ..engine.rules.cards import FIRST_SUIT_MOVE
+from ..engine.rules.names import MOVES, parse_move, parse_suit
 from .table.scene import Scene
 from .table.words import is_card, suit_word
 

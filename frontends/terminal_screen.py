@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..engine.cards import SUITS
+from ..engine.rules.cards import SUITS
 from .table.scene import Scene, Seat
 from .table.words import PERSON, counted, is_card, suit_word
 from .terminal_input import spelling

@@ -6,7 +6,7 @@ from onnx import TensorProto, helper
 
 from eights.agents.opponent_file import metadata_for
 from eights.engine import OBSERVATION_SIZE
-from eights.engine.options import ACTION_COUNTS
+from eights.engine.rules.options import ACTION_COUNTS
 
 IDS = {"crazy_eights": "eights.envs:eights/CrazyEights-v0", "black_jack": "eights.envs:eights/BlackJack-v0"}
 
@@ -39,7 +39,7 @@ def write_first_legal_opponent(path, game):
         [helper.make_tensor_value_info("logits", TensorProto.FLOAT, actions)],
     )
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=8)
-    helper.set_model_props(model, metadata_for(game, "{}"))
+    helper.set_model_props(model, metadata_for([game], 1, "{}"))
     onnx.save(model, path)
     return path
 

@@ -48,6 +48,6 @@ def test_only_training_and_the_sb3_adapter_import_torch(tmp_path):
 
 
 def test_an_opponent_leaves_no_telemetry_in_the_home_folder(tmp_path):
-    program = "from eights.agents import load; load('champion')._check_game('black_jack')"
+    program = "from eights.agents import load; from eights.engine.batch import Options; load('champion').check_table(Options())"
     subprocess.run([sys.executable, "-c", program], env={"HOME": str(tmp_path)}, check=True)
     assert list(tmp_path.iterdir()) == []

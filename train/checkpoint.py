@@ -11,7 +11,6 @@ import safetensors.torch
 from pydantic import BaseModel, Field
 from torch import Tensor
 
-from ..engine.features import FEATURE_VERSION
 from ..engine.validation import validated
 from .files import write_atomically
 from .ppo import Learner
@@ -38,7 +37,7 @@ class Counters(BaseModel):
 class _Versions(BaseModel):
     format: Literal["eights-checkpoint"] = "eights-checkpoint"
     version: int = CHECKPOINT_VERSION
-    feature_version: int = FEATURE_VERSION
+    feature_version: int = 1
 
 
 class _Header(_Versions):

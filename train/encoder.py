@@ -12,8 +12,8 @@ import torch
 from torch import Tensor, nn
 
 from ..engine import FEATURES, MOVES
-from ..engine import cards as ids
-from ..engine.options import DECKS
+from ..engine.rules import cards as ids
+from ..engine.rules.house import standard_rules
 
 CARD_IDS = np.array([*range(52), ids.JOKER_1, ids.JOKER_2])
 """The card in each slot of an observation's card features."""
@@ -53,7 +53,7 @@ class Encoder(nn.Module):
         of_suit, of_rank = ids.SUIT[CARD_IDS] == np.c_[:4], ids.RANK[CARD_IDS] == np.c_[:14]
         suits, ranks = of_suit * (1 - kinds[0]), of_rank * (1 - kinds[0])
         self._sum_sizes = [4, 14, len(kinds), 4]
-        self.deck = _constant(_slots_of(DECKS[game])[:, None])
+        self.deck = _constant(_slots_of(standard_rules(game).deck)[:, None])
         self.sums = _constant(np.vstack([suits, ranks, kinds, suits * weight]))
         self.is_plain = _constant(1 - kinds[0, :52].reshape(4, 13, 1))
         self.kinds_by_suit = _constant((kinds[:, None] * of_suit).reshape(-1, 54))
@@ -168,10 +168,12 @@ class Encoder(nn.Module):
 def _special_cards(game: str) -> tuple[np.ndarray, np.ndarray]:
     """The cards of each special kind, wild ones first; and each card's weight, in points or in pick-ups."""
     if game == "crazy_eights":
-        return _slots_of(ids.EIGHTS)[None], ids.POINTS[CARD_IDS].clip(max=10) / 10
-    magic = [int(ids.OF_RANK[rank]) for rank in (ids.JOKER, ids.ACE, ids.TWO, ids.EIGHT, ids.QUEEN, ids.KING)]
-    kinds = np.stack([_slots_of(cards) for cards in (*magic, ids.BLACK_JACKS, ids.RED_JACKS)])
-    return kinds, _slots_of(ids.TWOS) + 2 * _slots_of(ids.BLACK_JACKS)
+        return _slots_of(int(ids.OF_RANK[7]))[None], ids.POINTS[CARD_IDS].clip(max=10) / 10
+    magic = [int(ids.OF_RANK[rank]) for rank in (13, 0, 1, 7, 11, 12)]
+    kinds = np.stack(
+        [_slots_of(cards) for cards in (*magic, (1 << 10 | 1 << 49), standard_rules(game).cancels)]
+    )
+    return kinds, _slots_of(int(ids.OF_RANK[1])) + 2 * _slots_of((1 << 10 | 1 << 49))
 
 
 def _slots_of(cards: int) -> np.ndarray:

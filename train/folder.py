@@ -85,7 +85,7 @@ def _resumed_settings(checkpoint: Checkpoint, given: Mapping[str, Any]) -> Setti
 
 def _check_can_run(settings: Settings) -> None:
     if settings.against is not None:
-        load(settings.against)._check_game(settings.game)
+        load(settings.against).check_table(settings.kinds()[0])
     if settings.device == "cuda":
         if not torch.cuda.is_available():
             raise ValueError("device cuda needs an NVIDIA GPU and a CUDA build of torch, and found none")

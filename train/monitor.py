@@ -9,11 +9,8 @@ import numpy as np
 import torch
 
 from ..agents import BuiltInAgent
-from ..agents.base import Actions
 from ..arena.evaluation import spot_check
-from ..engine.kernels import Rows, masks_of, observations_of
-from ..engine.options import ACTION_COUNTS
-from ..engine.table import TableArray
+from ..engine.tables import Actions, Rows, Tables
 from .checkpoint import Counters, CurvePoint
 from .files import write_atomically
 from .network import Network, Opponent
@@ -36,10 +33,10 @@ class NetworkAgent(BuiltInAgent):
         self._opponent = Opponent(network)
 
     @torch.no_grad()
-    def _choose(self, tables: TableArray, rows: Rows) -> Actions:
+    def choose(self, tables: Tables, rows: Rows) -> Actions:
         network = self._opponent.network
-        observations = observations_of(tables, rows, tables["turn"][rows].astype(np.int64))
-        masks = masks_of(tables["legal"][rows], ACTION_COUNTS[network.game])
+        observations = tables.observe(rows)
+        masks = tables.masks(rows)
         inputs = (torch.from_numpy(array).to(network.value.weight.device) for array in (observations, masks))
         return self._opponent(*inputs)[0].argmax(1).cpu().numpy()
 

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 
 from ..engine import OBSERVATION_SIZE
-from ..engine.cards import CALL_CARDS
-from ..engine.options import ACTION_COUNTS
+from ..engine.rules.cards import CALL_CARDS
+from ..engine.rules.options import ACTION_COUNTS
 from .encoder import Encoded, Encoder
 from .exporting import ILLEGAL_LOGIT
 

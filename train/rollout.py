@@ -8,7 +8,8 @@ from torch import Tensor
 
 from ..agents import load
 from ..engine import Batch
-from ..engine.features import OPTIONAL_KEYS
+from ..engine.batch import undealt
+from ..engine.knowledge.features import OPTIONAL_KEYS
 from . import policy
 from .advantages import seat_advantages
 from .encoder import Encoded
@@ -34,7 +35,9 @@ class SelfPlay:
         rng = np.random.default_rng(seed)
         kinds, size, device = settings.kinds(), settings.tables, settings.device
         self._settings = settings
-        self._batch = Batch._mixed(kinds, size, seed, device, _missing_keys(settings, rng))
+        tables = undealt(kinds, size, seed)
+        tables.array["missing"] = _missing_keys(settings, rng)
+        self._batch = Batch.of(tables, device)
         self._generator = torch.Generator(device).manual_seed(seed)
         self._observation, self._mask, self._turn = (
             torch.as_tensor(array, device=device)
@@ -45,7 +48,7 @@ class SelfPlay:
         self._learner_seat = torch.tensor(rng.integers(players), device=device)
         self._rival = None if settings.against is None else load(settings.against, seed)
         if self._rival:
-            self._rival._check_game(settings.game)
+            self._rival.check_table(kinds[0])
 
     @torch.no_grad()
     def collect(self, network: Network) -> list[Minibatch]:
@@ -87,7 +90,7 @@ class SelfPlay:
             return slice(None), actions
         learning = self._turn == self._learner_seat
         others = (~learning).nonzero().squeeze(1)
-        chosen = self._rival._choose(self._batch._tables(), others.cpu().numpy())
+        chosen = self._rival.choose(self._batch.tables(), others.cpu().numpy())
         actions[others] = torch.from_numpy(chosen).to(actions.device)
         return learning.nonzero().squeeze(1), actions
 

@@ -6,7 +6,7 @@ import numpy as np
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.callbacks import BaseCallback
 
-from ..engine.options import whole_number
+from ..engine.validation import whole_number
 from ..envs.spaces import observation_space
 from .sb3_actor import PolicySnapshot
 from .sb3_export import export_zip

@@ -7,9 +7,7 @@ import torch
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
 from ..agents import BuiltInAgent
-from ..agents.base import Actions
-from ..engine.kernels import Rows, masks_of, observations_of
-from ..engine.table import TableArray
+from ..engine.tables import Actions, Rows, Tables
 
 
 class Actor(torch.nn.Module):
@@ -39,11 +37,11 @@ class PolicySnapshot(BuiltInAgent):
         self._actor = Actor(policy)
         self._samples = samples
 
-    def _choose(self, tables: TableArray, rows: Rows) -> Actions:
-        observations = observations_of(tables, rows, tables["turn"][rows].astype(np.int64))
+    def choose(self, tables: Tables, rows: Rows) -> Actions:
+        observations = tables.observe(rows)
         with torch.inference_mode():
             logits = self._actor(torch.from_numpy(observations)).numpy()
-        legal = masks_of(tables["legal"][rows], logits.shape[1])
+        legal = tables.masks(rows)
         # Finite, so that even a network gone to NaN picks a legal move: compiled code trusts the answer.
         scores = np.full(logits.shape, -np.inf)
         scores[legal] = np.nan_to_num(logits[legal])

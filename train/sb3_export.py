@@ -13,8 +13,7 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.save_util import load_from_zip_file
 
 from ..engine import Batch
-from ..engine.features import FEATURE_VERSION
-from ..engine.options import ACTION_COUNTS
+from ..engine.rules.options import ACTION_COUNTS
 from ..envs.spaces import observation_space
 from .exporting import export
 from .sb3_actor import Actor
@@ -78,9 +77,9 @@ def _game_of(saved: dict[str, Any]) -> str:
             f"it was trained on another environment, with {type(observations).__name__} observations of "
             f"shape {observations.shape} and {actions} actions"
         )
-    version = saved.get("eights", {}).get("feature_version", FEATURE_VERSION)
-    if version != FEATURE_VERSION:
-        raise ValueError(f"its feature_version is {version!r}; this release reads {FEATURE_VERSION}")
+    version = saved.get("eights", {}).get("feature_version", 1)
+    if version != 1:
+        raise ValueError(f"its feature_version is {version!r}; this release reads {1}")
     # The file does not hold VecNormalize's statistics, but its last observations give them away.
     last = saved.get("_last_obs")
     if last is not None and np.any(last < observations.low):

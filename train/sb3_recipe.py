@@ -15,8 +15,8 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import ConstantSchedule
 
 from ..arena.evaluation import spot_check
-from ..engine.features import FEATURE_VERSION
-from ..engine.options import Options, one_of, seed_or_fresh, whole_number
+from ..engine.rules.options import Options
+from ..engine.validation import one_of, seed_or_fresh, whole_number
 from ..envs.sb3 import EightsVecEnv
 from .files import write_atomically
 from .progress import TrainingProgress
@@ -49,7 +49,7 @@ def train_sb3(
         model.learn(steps, callback=[SelfPlayCallback(), pace])
 
     # SB3 saves every attribute, so this one travels in the .zip and on into the opponent's metadata.
-    vars(model)["eights"] = {"feature_version": FEATURE_VERSION, "seed": seed, "table": asdict(options)}
+    vars(model)["eights"] = {"feature_version": 1, "seed": seed, "table": asdict(options)}
     saved = io.BytesIO()
     model.save(saved, exclude=["_last_obs"])
     write_atomically(out / "model.zip", saved.getvalue())

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from ..engine.options import Options
+from ..engine.rules.options import Options
 from ..engine.validation import validated
 
 DEFAULT_MINUTES = 2.0

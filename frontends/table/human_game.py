@@ -8,7 +8,7 @@ import numpy as np
 
 from ...agents import BuiltInAgent, LearnedAgent, load
 from ...engine import MOVES, Game, IllegalMove
-from ...engine.names import parse_move
+from ...engine.rules.names import parse_move
 from ..answers import tuned
 from .scene import Scene, result_of, scene_of
 from .words import PERSON, advice_text, event_text, is_card

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...agents import LEVELS, BuiltInAgent, LearnedAgent
-from ...engine.options import one_of
+from ...engine.validation import one_of
 from ..answers import games_of, tuned
 
 

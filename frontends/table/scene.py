@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...engine import Game
-from ...engine.cards import POINTS
-from ...engine.names import parse_card
+from ...engine.rules.cards import POINTS
+from ...engine.rules.names import parse_card
 from .words import SEAT_NAMES, is_card, prompt_text, result_text, result_title
 
 _PILE_SHOWN = 4

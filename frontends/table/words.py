@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ...engine.cards import SUITS
-from ...engine.names import SUIT_WORDS
+from ...engine.rules.cards import SUITS
+from ...engine.rules.names import SUIT_WORDS
 
 PERSON = 0
 """The seat of the person at the table."""

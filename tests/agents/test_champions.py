@@ -21,7 +21,7 @@ EVERY_SIZE = [
 @pytest.mark.parametrize("game", ["crazy_eights", "black_jack"])
 def test_a_champion_is_small_and_self_taught_and_knows_its_chances(game):
     path = files("eights.models") / f"{game}.onnx"
-    training = json.loads(OpponentFile(path).metadata["training"])
+    training = json.loads(OpponentFile.at(path).metadata["training"])
     assert path.stat().st_size < 3_000_000
     assert "against" not in training["settings"]
     assert f"{training['decisions']:,}" in path.with_suffix(".md").read_text("utf-8")

@@ -8,7 +8,7 @@ import pytest
 from playing import play, position
 
 from eights.engine import MOVES
-from eights.engine.options import Options
+from eights.engine.rules.options import Options
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import pytest
 
 from eights.agents import NAMES, load
 from eights.engine import Game
-from eights.engine.bits import members, set_of
-from eights.engine.kernels import play_actions, start_games
-from eights.engine.options import Options
+from eights.engine.compiling.bits import members, set_of
+from eights.engine.rules.options import Options
+from eights.engine.tables import play_actions, start_games
 
 TABLES = [
     {"game": "crazy_eights", "players": 2},
@@ -27,7 +27,7 @@ def tables_in_play(options, size=120):
     player = load("greedy", seed=0)
     for step in range(12):
         moving = rows[(tables["legal"] != 0) & (rows % 12 > step)]
-        play_actions(tables, moving, player._choose(tables, moving), True)
+        play_actions(tables, moving, player.choose(tables, moving), True)
     return tables, rows[tables["legal"] != 0]
 
 
@@ -53,7 +53,7 @@ def test_rearranging_hidden_cards_changes_no_choice_in_a_batch(name, options):
     others = rearranged(tables, np.random.default_rng(0))
     assert (others["seats"]["hand"] != tables["seats"]["hand"]).any(axis=1).mean() > 0.9
     before = tables.copy()
-    assert loaded(name)._choose(tables, rows).tolist() == loaded(name)._choose(others, rows).tolist()
+    assert loaded(name).choose(tables, rows).tolist() == loaded(name).choose(others, rows).tolist()
     assert (tables == before).all()
 
 

@@ -7,11 +7,11 @@ from eights.agents import load
 from eights.agents.ismcts import _search
 from eights.arena import evaluate
 from eights.engine import MOVES, Game
-from eights.engine.bits import count, members
-from eights.engine.names import names_in
-from eights.engine.options import ACTION_COUNTS, DECKS, MAX_PLAYERS
-from eights.engine.rebuild import table_of
-from eights.engine.view import parse_view
+from eights.engine.compiling.bits import count, members
+from eights.engine.knowledge.replay import table_of
+from eights.engine.knowledge.view import parse_view
+from eights.engine.rules.names import names_in
+from eights.engine.rules.options import ACTION_COUNTS, DECKS, MAX_PLAYERS
 
 REQUIRED_KEYS = ("game", "seat", "hand", "hand_sizes", "top", "suit", "legal")
 

@@ -38,7 +38,7 @@ def write_opponent(path, *, features=OBSERVATION_SIZE, batch="batch", bias=None,
     tensors = [numpy_helper.from_array(np.asarray(array), name) for name, array in weights.items()]
     graph = helper.make_graph(nodes, "opponent", inputs, outputs[: 1 + value], tensors)
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=9)
-    helper.set_model_props(model, metadata_for("crazy_eights", "written for a test") | metadata)
+    helper.set_model_props(model, metadata_for(["crazy_eights"], 1, "written for a test") | metadata)
     onnx.save(model, path)
     return path
 

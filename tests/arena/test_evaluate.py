@@ -10,7 +10,7 @@ import pytest
 from eights.agents import BuiltInAgent, load
 from eights.arena import AgentFailure, evaluate
 from eights.engine import Game
-from eights.engine.bits import lowest
+from eights.engine.compiling.bits import lowest
 
 
 class First:
@@ -21,7 +21,7 @@ class First:
 class FirstInBatches(BuiltInAgent):
     name = "First"
 
-    def _choose(self, tables, rows):
+    def choose(self, tables, rows):
         return np.array([lowest(legal) for legal in tables["legal"][rows]])
 
 
@@ -33,7 +33,7 @@ class Last:
 class LastInBatches(BuiltInAgent):
     name = "Last"
 
-    def _choose(self, tables, rows):
+    def choose(self, tables, rows):
         return np.array([(int(legal) % 2**64).bit_length() - 1 for legal in tables["legal"][rows]])
 
 
@@ -178,7 +178,7 @@ def test_an_illegal_action_in_a_batch_never_reaches_the_engine(action):
     class Wild(BuiltInAgent):
         name = "wild"
 
-        def _choose(self, tables, rows):
+        def choose(self, tables, rows):
             return np.full(len(rows), action)
 
     with pytest.raises(AgentFailure, match=f"wild played an illegal move: action {action}") as caught:

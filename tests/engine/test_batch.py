@@ -15,13 +15,13 @@ def random_actions(batch, rng):
 
 def game_at(batch, row, options):
     """The game that a table has just dealt, at its first decision."""
-    game = Game(**options, seed=int(batch._tables()["seed"][row]))
+    game = Game(**options, seed=int(batch.tables()["seed"][row]))
     game.skip_forced()
     return game
 
 
 def snapshot(batch):
-    return [array.tobytes() for array in (batch.observation, batch.action_mask, batch.turn, batch._tables())]
+    return [array.tobytes() for array in (batch.observation, batch.action_mask, batch.turn, batch.tables())]
 
 
 @every_table

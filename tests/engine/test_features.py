@@ -8,8 +8,8 @@ import pytest
 from playing import DECKS, PACK, every_table, hands_of, play, position, random_play, twins
 
 from eights.engine import FEATURES, MOVES, OBSERVATION_SIZE, Game, observe
-from eights.engine.features import FEATURE_VERSION, OPTIONAL_KEYS
-from eights.engine.kernels import observations_of
+from eights.engine.knowledge.features import FEATURE_VERSION, OPTIONAL_KEYS
+from eights.engine.tables import observations_of
 
 GOLDEN = Path(__file__).parent / "golden"
 CARDS = DECKS["black_jack"]  # In the order of a feature's slots.

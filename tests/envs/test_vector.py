@@ -10,7 +10,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode
 from single_agent import IDS, FirstLegal, random_legal, trajectory, write_first_legal_opponent
 
-from eights.agents.yardsticks import GreedyAgent
+from eights.agents.baselines import GreedyAgent
 from eights.engine import FEATURES, IllegalMove
 from eights.envs.vector import EightsVectorEnv
 
@@ -82,9 +82,9 @@ def test_a_built_in_opponent_moves_for_its_tables_together(rng):
     sizes = []
 
     class Counted(GreedyAgent):
-        def _choose(self, tables, rows):
+        def choose(self, tables, rows):
             sizes.append(len(rows))
-            return super()._choose(tables, rows)
+            return super().choose(tables, rows)
 
     EightsVectorEnv(num_envs=2000, opponent=Counted()).reset(seed=0)
     assert sizes[0] > 500

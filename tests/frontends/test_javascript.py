@@ -29,7 +29,7 @@ from sample_views import (
 
 from eights.agents import LEVELS, load
 from eights.engine import observe
-from eights.engine.view import View
+from eights.engine.knowledge.view import View
 
 IN_NODE = """
 import { createInterface } from "node:readline";

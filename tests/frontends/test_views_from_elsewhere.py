@@ -21,7 +21,7 @@ from sample_views import (
 
 from eights.agents import load
 from eights.arena import evaluate
-from eights.engine.view import View
+from eights.engine.knowledge.view import View
 from eights.frontends.schema import EXAMPLE_VIEW, view_schema
 
 SCHEMA = json.loads((Path(__file__).parents[2] / "frontends" / "view.schema.json").read_bytes())

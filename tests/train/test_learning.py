@@ -70,7 +70,7 @@ def test_the_value_is_a_chance_of_winning(black_jack):
     batch, agent = Batch("black_jack", size=2000, seed=3), load(black_jack / "opponent.onnx")
     for _ in range(30):
         batch.step(agent.act_batch(batch))
-    _, chance = OpponentFile(black_jack / "opponent.onnx").run(batch.observation, batch.action_mask)
+    _, chance = OpponentFile.at(black_jack / "opponent.onnx").run(batch.observation, batch.action_mask)
     seat, outcome = batch.turn.copy(), np.full(batch.size, np.nan)
     while np.isnan(outcome).any():
         rewards, done = batch.step(agent.act_batch(batch))
@@ -102,7 +102,7 @@ def test_the_export_matches_torch(folder, size):
     for _ in range(10):
         batch.step(agent.act_batch(batch))
 
-    exported = OpponentFile(folder / "opponent.onnx").run(batch.observation, batch.action_mask)
+    exported = OpponentFile.at(folder / "opponent.onnx").run(batch.observation, batch.action_mask)
     with torch.no_grad():
         expected = Opponent(learner.network)(torch.tensor(batch.observation), torch.tensor(batch.action_mask))
     for ours, theirs in zip(exported, expected, strict=True):
@@ -112,7 +112,7 @@ def test_the_export_matches_torch(folder, size):
 
 def test_the_export_says_how_it_was_trained_and_holds_no_local_path(folder):
     checkpoint, content = checkpoint_in(folder), (folder / "opponent.onnx").read_bytes()
-    metadata = OpponentFile(folder / "opponent.onnx").metadata
+    metadata = OpponentFile.at(folder / "opponent.onnx").metadata
     training = json.loads(metadata["training"])
     assert metadata["game"] == training["settings"]["game"] == checkpoint.settings.game
     assert (training["decisions"], training["settings"]["seed"]) == (checkpoint.counters.decisions, 1)

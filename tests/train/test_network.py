@@ -9,7 +9,7 @@ import torch
 from playing import play, position, random_play
 
 from eights.engine import MOVES, Game, observe
-from eights.engine.options import ACTION_COUNTS
+from eights.engine.rules.options import ACTION_COUNTS
 from eights.train import policy
 from eights.train.encoder import Encoded, Encoder
 from eights.train.network import Network, Opponent

@@ -49,7 +49,7 @@ def test_a_users_own_architecture_matches_torch_at_any_batch_size(tmp_path):
     )
     export_zip(saved(model.learn(64), tmp_path), tmp_path / "out.onnx")
 
-    file, policy = OpponentFile(tmp_path / "out.onnx"), model.policy.eval()
+    file, policy = OpponentFile.at(tmp_path / "out.onnx"), model.policy.eval()
     assert file.game == "black_jack"
     assert json.loads(file.metadata["training"]) == {"algorithm": "MaskablePPO", "decisions": 64}
     expected = []

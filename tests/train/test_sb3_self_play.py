@@ -8,7 +8,7 @@ from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
 
 from eights.arena import evaluate
 from eights.engine import Batch
-from eights.engine.options import Options
+from eights.engine.rules.options import Options
 from eights.envs.sb3 import EightsVecEnv
 from eights.train import sb3_recipe
 from eights.train.sb3 import SelfPlayCallback

@@ -1,9 +1,12 @@
 """Moves as people and JSON spell them."""
 
 import reprlib
+from typing import Annotated
 
-from .bits import members
-from .cards import CARDS, RANKS, SUITS
+from pydantic import PlainSerializer, PlainValidator
+
+from ..compiling.bits import members
+from .cards import CARDS, OF_RANK, RANKS, SUITS
 
 MOVES: tuple[str, ...] = (
     *(rank + suit for suit in SUITS for rank in RANKS),
@@ -25,6 +28,11 @@ _MOVE_IDS = (
     | {f"SUIT:{spelling}": MOVES.index(f"suit:{SUITS[suit]}") for spelling, suit in _SUIT_IDS.items()}
 )
 _CARD_IDS = {name: move for name, move in _MOVE_IDS.items() if CARDS >> move & 1}
+_RANKS_AND_CARDS = (
+    {name: 1 << card for name, card in _CARD_IDS.items()}
+    | {name: int(OF_RANK[rank]) for rank, name in enumerate(RANKS)}
+    | {"10": int(OF_RANK[RANKS.index("T")])}
+)
 
 
 def parse_move(text: object) -> int:
@@ -33,6 +41,11 @@ def parse_move(text: object) -> int:
 
 def parse_card(text: object) -> int:
     return _look_up(text, _CARD_IDS, "card", "7H, TH or 10♥")
+
+
+def parse_rank_or_card(text: object) -> int:
+    """The set of cards that it stands for."""
+    return _look_up(text, _RANKS_AND_CARDS, "rank or card", "Q, 10, QS or 10♥")
 
 
 def parse_suit(text: object) -> int:
@@ -50,3 +63,12 @@ def _look_up(text: object, ids: dict[str, int], kind: str, examples: str) -> int
         if found is not None:
             return found
     raise ValueError(f"unknown {kind} {reprlib.repr(text)}; write it like {examples}")
+
+
+# Fields of the JSON that users send.
+Card = Annotated[
+    int, PlainValidator(parse_card, json_schema_input_type=str), PlainSerializer(lambda card: MOVES[card])
+]
+Suit = Annotated[
+    int, PlainValidator(parse_suit, json_schema_input_type=str), PlainSerializer(lambda suit: SUITS[suit])
+]

@@ -5,26 +5,22 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .bits import GOLDEN_STEP, below, scramble
-from .jit import hot_rule
-from .structs import Flag, Number, Seed, Set, Small, dtype_of
+from ..compiling.bits import GOLDEN_STEP, below, scramble
+from ..compiling.jit import hot_rule
+from ..compiling.structs import Flag, Number, Seed, Set, Small, dtype_of
+from .evidence import EVIDENCE, Evidence
+from .house import RULES, Rules
+from .notation import CARD_IDS
 
-CRAZY_EIGHTS, BLACK_JACK = range(2)
-OPENING, GOING_ON, NAMING, CALLING, OVER = range(5)
+OPEN, GO_ON, CALL, BETWEEN_HANDS, OVER = range(5)
 NOBODY = -1
 NO_PENALTY = -1
 MAX_SEATS = 6
 MAX_CARDS = 54
-MAX_GROUPS = 4
 
 
 class Seat:
     hand: Set  # Hidden from the other seats. All that follows is public.
-    # The hand as others know it: groups of `group_size` cards with none from `group_lacks`.
-    # Older groups come first, and lack all that the younger ones lack.
-    group_lacks: Annotated[list[int], (np.int64, MAX_GROUPS)]
-    group_size: Annotated[list[int], (np.int8, MAX_GROUPS)]
-    groups: Small
     held: Small
     named_suit: Small  # The suit it last named.
     left_suit: Small  # The suit it last changed away from.
@@ -32,46 +28,52 @@ class Seat:
     said_cards: Flag
     score: Number
     net_points: Number  # Points won less points paid.
+    known: Annotated[Evidence, EVIDENCE]  # What the rules prove of its hand,
+    suspected: Annotated[Evidence, EVIDENCE]  # and, under `draw_by_choice`, what holds if no draw was one.
     left_over: Set  # What it held when the last hand ended.
 
 
 class Table:
     # Options, fixed for the table's life.
-    game: Small
+    rules: Annotated[Rules, RULES]
+    deck: Set
+    picks_up: Set
+    answers: Set  # The cards that open under a debt.
     players: Small
+    cards_each: Small
     is_match: Flag
     manual_calls: Flag
     rewards_points: Flag
     missing: Small  # The view's optional keys that its observations do without, as bits.
     target: Number
     max_moves: Number
-    deck: Set
-    wilds: Set
 
     # Chance, hidden from everyone.
     seed: Seed
     rng: Seed
-    stock: Annotated[list[int], (np.int8, MAX_CARDS)]
+    stock: Annotated[list[int], (np.int8, CARD_IDS)]
     stacked: Small  # So many cards at the stock's end are taken in order; the rest at random.
 
     # The hand in play.
     stock_size: Small
-    discards: Set
-    legal: Set
     starter: Small
     top: Small
+    discards: Set
+    legal: Set
     suit: Small
     turn: Small
     phase: Small
     direction: Small
     skips: Small
-    has_laid: Flag  # In this turn.
+    drawn: Small  # One at a time, in this turn.
+    passes: Small  # Idle ones, in a row.
     laid_by: Small  # Who laid the top card, until a card is taken.
     run: Small  # How many cards of the top rank they laid in a row.
     took: Small  # Cards received by the last draw,
     penalty: Small  # and by the last move's penalty.
     debt: Number
     moves: Number
+    decisions: Number  # Of those moves, the ones that a `Batch` was asked for.
 
     # The game so far.
     hands_played: Number

@@ -15,10 +15,12 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_ENGINE = Path(__file__).parents[1]
 _kernels: set[object] = set()
 
 
@@ -33,31 +35,42 @@ def hot_rule(function: F) -> F:
 
 
 def kernel(function: F) -> F:
-    """Compile `function` at its first call, and cache it on disk."""
-    return _compile(function, parallel=False)
-
-
-def parallel_kernel(function: F) -> F:
-    """A `kernel` whose `prange` loops use every thread."""
-    return _compile(function, parallel=True)
-
-
-def _compile(function: F, parallel: bool) -> F:
-    # Numba's cache misses a change to a callee in another file. It names its files after the
-    # function, so a name that holds a digest of all the compiled source never finds stale code.
-    folders = (Path(__file__).parent, Path(inspect.getfile(function)).parent)
-    function.__qualname__ += "_" + _digest(*folders)
-    compiled = numba.njit(parallel=parallel, nogil=True, error_model="numpy")(function)
+    """Compile `function` at its first call, and cache it on disk. It runs without the GIL."""
+    compiled = numba.njit(nogil=True, error_model="numpy")(named_by_source(function))
     _kernels.add(compiled)
     with contextlib.suppress(RuntimeError):  # No folder is writable: compile in every process.
-        compiled.enable_caching()
+        compiled._cache = _ForgivingCache(function)
     return cast(F, compiled)
+
+
+def named_by_source(function: F) -> F:
+    """Numba's cache misses a change to a callee in another file. It names its files after the function,
+    so a name that holds a digest of all the compiled source never finds stale code."""
+    function.__qualname__ += "_" + _digest(_ENGINE, Path(inspect.getfile(function)).parent)
+    return function
 
 
 @functools.cache
 def _digest(*folders: Path) -> str:
-    sources = [path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py"))]
-    return hashlib.sha256(b"".join(text for text in sources if b"jit import" in text)).hexdigest()[:12]
+    sources = [path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py"))]
+    compiled = [text for text in sources if b"jit import" in text or b"structs import" in text]
+    return hashlib.sha256(b"".join(compiled)).hexdigest()[:12]
+
+
+class _ForgivingCache(FunctionCache):
+    """A cache only saves time, so one that is damaged or cannot be written counts as empty."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # A damaged pickle can raise anything.
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with contextlib.suppress(Exception):  # It reads the index first, which may still be damaged.
+            super().save_overload(sig, data)
 
 
 class _CompileNotice(event.Listener):

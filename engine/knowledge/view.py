@@ -1,19 +1,45 @@
 """A view, as a frontend may write it, checked before any of it reaches compiled code."""
 
 from collections import Counter
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, Field, PlainValidator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    model_validator,
+)
 
-from .bits import count, set_of
-from .cards import CARDS, PENALTY
-from .names import MOVES, names_in, parse_move
-from .options import ACTION_COUNTS, DECKS, MAX_PLAYERS
-from .table import MAX_CARDS, MAX_SEATS
-from .validation import NUMBER, Card, Suit, validated
+from ..compiling.bits import count, set_of
+from ..rules.cards import CARDS, PENALTY
+from ..rules.house import stored_rules
+from ..rules.names import MOVES, Card, Suit, names_in, parse_move
+from ..rules.options import Options
+from ..rules.table import MAX_CARDS, MAX_SEATS
+from ..validation import NUMBER, validated
 
 MAX_HISTORY = 10_000
 MAX_POINTS = 1_000_000
+PHASES = ("open", "go_on", "call")
+TURN_KEYS = ("phase", "drawn", "skips", "passes")
+EVENTS = (*MOVES, "penalty")
+_IMPLIED_EVENTS = ("skip", "reshuffle")
+
+
+def _without_implied(history: Any) -> Any:
+    """Apps log skips and reshuffles, which the rules already tell."""
+    if not isinstance(history, list | tuple) or len(history) > 2 * MAX_HISTORY:
+        return history
+    return [event for event in history if not _is_implied(event)]
+
+
+def _is_implied(event: Any) -> bool:
+    move = event.get("move") if isinstance(event, dict) else None
+    return isinstance(move, str) and move.strip().lower() in _IMPLIED_EVENTS
 
 
 def _parse_event(text: object) -> int:
@@ -34,9 +60,11 @@ class Event(BaseModel):
     """Something that every seat saw."""
 
     seat: SeatNumber
-    move: Annotated[int, PlainValidator(_parse_event, json_schema_input_type=str)] = Field(
-        description="A move's name, or `penalty`."
-    )
+    move: Annotated[
+        int,
+        PlainValidator(_parse_event, json_schema_input_type=str),
+        PlainSerializer(lambda move: EVENTS[move]),
+    ] = Field(description="A move's name, or `penalty`. A `skip` or a `reshuffle` is passed over.")
     took: CardCount | None = Field(None, description="The cards received by a `draw` or a `penalty`.")
 
 
@@ -66,38 +94,74 @@ class View(BaseModel):
     direction: Annotated[Literal[1, -1], NUMBER] | None = Field(None, description="1 is rising seat order.")
     calls: Literal["auto", "manual"] | None = None
     starter: Card | None = Field(None, description="The card that began the pile.")
-    history: list[Event] | None = Field(None, max_length=MAX_HISTORY, description="This hand, oldest first.")
+    history: Annotated[
+        Annotated[list[Event], Field(max_length=MAX_HISTORY)] | None, BeforeValidator(_without_implied)
+    ] = Field(None, description="This hand, oldest first.")
+
+    house_rules: dict[str, Any] | str | None = Field(
+        None,
+        description="Changes to the game's rules, or a preset's name. The next keys count only beside it.",
+    )
+    phase: Literal["open", "go_on", "call"] | None = Field(None, description="Of the turn in progress.")
+    drawn: CardCount | None = Field(None, description="The cards drawn one at a time in this turn.")
+    skips: SeatNumber | None = Field(None, description="The players who will miss a go after this turn.")
+    passes: SeatNumber | None = Field(None, description="The idle passes in a row so far.")
 
     @property
     def players(self) -> int:
         return len(self.hand_sizes)
 
-    @property
+    @cached_property
+    def options(self) -> Options:
+        """Of the table, as far as they decide the moves and the features."""
+        rules = None if self.house_rules is None else stored_rules(self.game, self.house_rules)
+        return Options(self.game, self.players, rules=rules)
+
+    @cached_property
     def spellings(self) -> dict[int, str]:
         """Each legal move's id, with its name as the caller wrote it."""
         return {parse_move(name): name for name in self.legal}
 
+    @model_validator(mode="before")
+    @classmethod
+    def _leave_foreign_keys(cls, data: Any) -> Any:
+        """An app may have a `phase` of its own, which meant nothing before there were house rules."""
+        if (
+            isinstance(data, dict)
+            and data.get("house_rules") is None
+            and not data.keys().isdisjoint(TURN_KEYS)
+        ):
+            return {key: value for key, value in data.items() if key not in TURN_KEYS}
+        return data
+
+    @model_validator(mode="after")
+    def _check_rules(self) -> Self:
+        try:
+            _ = self.options
+        except ValueError as error:
+            raise ValueError(f"house_rules: {str(error).removeprefix('bad rules: ')}") from None
+        return self
+
     @model_validator(mode="after")
     def _check_seats(self) -> Self:
-        if self.players > MAX_PLAYERS[self.game]:
-            raise ValueError(
-                f"hand_sizes: {self.game} seats 2 to {MAX_PLAYERS[self.game]}, not {self.players}"
-            )
         last_mover = max((event.seat for event in self.history or ()), default=0)
         for field, seat in (("seat", self.seat), ("turn", self.turn or 0), ("history", last_mover)):
             if seat >= self.players:
                 raise ValueError(f"{field}: there is no seat {seat} at a table of {self.players}")
         if self.scores is not None and len(self.scores) != self.players:
             raise ValueError(f"scores: must have one entry for each of the {self.players} seats")
+        for field in ("skips", "passes"):
+            if (getattr(self, field) or 0) >= self.players:
+                raise ValueError(f"{field}: must be fewer than the {self.players} players")
         return self
 
     @model_validator(mode="after")
     def _check_cards(self) -> Self:
-        deck, seen = DECKS[self.game], 0
+        deck, seen = self.options.in_force.deck, 0
         for field, cards in (("hand", self.hand), ("top", [self.top]), ("discards", self.discards or [])):
             here = set_of(cards)
             if here & ~deck:
-                raise ValueError(f"{field}: {self.game} has no {names_in(here & ~deck)[0]}")
+                raise ValueError(f"{field}: {self.options.pack_name} has no {names_in(here & ~deck)[0]}")
             if here & seen or count(here) < len(cards):
                 doubled = names_in(here & seen) or [MOVES[Counter(cards).most_common(1)[0][0]]]
                 raise ValueError(f"{field}: {doubled[0]} appears twice in the view")
@@ -114,7 +178,7 @@ class View(BaseModel):
     @model_validator(mode="after")
     def _check_legal(self) -> Self:
         for move in self.spellings:
-            if move >= ACTION_COUNTS[self.game]:
+            if move >= self.options.action_count:
                 raise ValueError(f"legal: {MOVES[move]} is not a move of {self.game}")
             if CARDS >> move & 1 and move not in self.hand:
                 raise ValueError(f"legal: {MOVES[move]} is not in hand")

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from .cards import CARDS, DRAW, PASS
+from ..compiling.bits import has
+from .cards import CARDS, DRAW, DRAW_OR_PASS, SUIT_MOVES
 from .names import MOVES, SUIT_WORDS, names_in
-from .table import CALLING, GOING_ON, NAMING, OVER, Table, TableArray
+from .notation import CARD_LIST
+from .table import BETWEEN_HANDS, CALL, GO_ON, OVER, Table, TableArray
 
 
 class IllegalMove(ValueError):
@@ -13,8 +15,8 @@ class IllegalMove(ValueError):
 
 def refusal(tables: TableArray, row: int, move: int) -> str:
     table: Table = tables.view(np.recarray)[row]
-    if table.phase == OVER:
-        return f"cannot play {MOVES[move]}: the game is over"
+    if table.phase in (BETWEEN_HANDS, OVER):
+        return f"cannot play {MOVES[move]}: the {'game' if table.phase == OVER else 'hand'} is over"
     hand = int(tables["seats"]["hand"][row, table.turn])
     return (
         f"cannot play {MOVES[move]}: {_reason(table, hand, move)} (legal: {' '.join(names_in(table.legal))})"
@@ -22,21 +24,24 @@ def refusal(tables: TableArray, row: int, move: int) -> str:
 
 
 def _reason(table: Table, hand: int, move: int) -> str:
-    is_card = CARDS >> move & 1
-    if is_card and not hand >> move & 1:
+    is_card = has(CARDS, move)
+    if is_card and not has(hand, move):
         return f"seat {table.turn} does not hold it"
-    if table.phase == NAMING:
+    if table.legal == SUIT_MOVES:
         return "a suit must be named first"
-    if table.phase == CALLING:
+    if table.phase == CALL:
         return "the turn must end with a call that fits the hand"
-    if table.phase == GOING_ON:
+    if table.phase == GO_ON:
         return f"it cannot {'follow' if is_card else 'close a turn on'} {MOVES[table.top]}"
     if is_card and table.debt:
-        return f"only a Two or a Jack answers a pick-up of {table.debt}"
+        answers = " or ".join(CARD_LIST.write(int(table.answers)))
+        return f"{f'only {answers}' if answers else 'no card'} answers a pick-up of {table.debt}"
     if is_card:
         return f"it matches neither {SUIT_WORDS[table.suit]} nor the rank of {MOVES[table.top]}"
-    if move not in (DRAW, PASS):
+    if not has(DRAW_OR_PASS, move):
         return "a turn cannot open with it"
-    if table.legal & CARDS:
+    if not table.legal & DRAW_OR_PASS:
         return "a player who can lay a card must"
-    return "there is nothing to draw" if move == DRAW else "there are still cards to draw"
+    if move != DRAW:
+        return "there are still cards to draw"
+    return "no more cards may be drawn in this turn" if table.stock_size else "there is nothing to draw"

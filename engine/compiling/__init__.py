@@ -1,0 +1,1 @@
+"""How plain Python becomes quick code, on a CPU or a GPU. Nothing here knows the games."""

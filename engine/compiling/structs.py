@@ -1,0 +1,47 @@
+"""NumPy records declared as annotated classes, so that compiled code has named, type-checked fields."""
+
+from typing import Annotated, Any, get_type_hints
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic, overload
+from numpy.typing import NDArray
+
+Flag = Annotated[bool, np.bool_]
+Small = Annotated[int, np.int8]
+Number = Annotated[int, np.int32]
+Set = Annotated[int, np.int64]
+Seed = Annotated[np.uint64, np.uint64]
+Real = Annotated[float, np.float32]
+
+
+def dtype_of(struct: type) -> np.dtype[Any]:
+    fields = get_type_hints(struct, include_extras=True).items()
+    return np.dtype([(name, hint.__metadata__[0]) for name, hint in fields], align=True)
+
+
+def record_in(numbers: NDArray[np.float32], first: int, dtype: np.dtype[Any]) -> Any:
+    """The record that lies in a row of `numbers` from `first` on. So one kernel serves rows of any width."""
+    return numbers[first : first + dtype.itemsize // 4].view(dtype).view(np.recarray)[0]
+
+
+@overload(record_in, jit_options={"_nrt": False, "forceinline": True})
+def _compiled_record_in(numbers, first, dtype):  # type: ignore[no-untyped-def]
+    return lambda numbers, first, dtype: _cast(numbers, first, dtype)
+
+
+@intrinsic
+def _cast(_context: Any, numbers: Any, _first: Any, dtype: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        start = context.make_array(numbers)(context, builder, arguments[0]).data
+        return builder.bitcast(builder.gep(start, [arguments[1]]), context.get_value_type(dtype.dtype))
+
+    return dtype.dtype(numbers, types.int64, dtype), emit
+
+
+def layout_of(dtype: np.dtype[Any], first: int = 0) -> dict[str, slice]:
+    """Where each field of a record of floats lies in a row of numbers."""
+    return {
+        name: slice(first + offset // 4, first + (offset + field.itemsize) // 4)
+        for name, (field, offset, *_) in (dtype.fields or {}).items()
+    }

@@ -1,0 +1,80 @@
+"""A guess at the hidden cards: a random deal that fits all that the seat to move has seen."""
+
+import numpy as np
+
+from ..compiling.bits import bit, count, pick
+from ..compiling.jit import rule
+from ..rules.dealer import fill_stock, restock
+from ..rules.evidence import MAX_GROUPS, forget
+from ..rules.table import Table, noise
+
+_MOST_SWAPS = 200  # For one card. The history may be impossible, and then the deal bends to fit.
+
+
+@rule
+def guess_hidden_cards(table: Table, seed: np.uint64) -> bool:
+    """Overwrite all that is hidden from the seat to move, without reading any of it. Return whether it fits.
+
+    Any table made from a checked view comes out whole: each card in one place, each hand of its size.
+    """
+    table.seed = table.rng = seed
+    held_by_others = 0
+    for seat in range(table.players):
+        player = table.seats[seat]
+        grouped = 0
+        for group in range(player.known.groups):
+            grouped += player.known.sizes[group]
+        if grouped != player.held:
+            forget(player.known, player.held)
+        if seat != table.turn:
+            player.hand = 0
+            held_by_others += player.held
+
+    unseen = table.deck & ~(table.seats[table.turn].hand | bit(table.top))
+    fits = count(unseen & ~table.discards) >= held_by_others
+    if not fits:
+        table.discards = 0  # The view lists more discards than there can be.
+    unseen &= ~table.discards
+
+    rest = unseen
+    # The groups that most is known about go first, while they still have a choice.
+    for groups_to_come in range(MAX_GROUPS, 0, -1):
+        for seat in range(table.players):
+            group = table.seats[seat].known.groups - groups_to_come
+            if seat != table.turn and group >= 0:
+                for _ in range(table.seats[seat].known.sizes[group]):
+                    card, is_allowed = _deal_one(table, seat, group, unseen, rest)
+                    rest ^= bit(card)
+                    fits &= is_allowed
+
+    while count(rest) > table.stock_size:  # Discards that the view left out.
+        card = pick(rest, noise(table))
+        rest ^= bit(card)
+        table.discards |= bit(card)
+    fill_stock(table, rest)
+    restock(table)
+    return fits
+
+
+@rule
+def _deal_one(table: Table, seat: int, group: int, unseen: int, rest: int) -> tuple[int, bool]:
+    """Give a group one more card. Return the one that left `rest`, and whether all are still allowed.
+
+    A group that finds none in `rest` takes one from another group, which then looks in its turn.
+    """
+    owners = table.stock  # By card. The stock is filled afterwards.
+    for _ in range(_MOST_SWAPS):
+        allowed = unseen & ~table.seats[seat].known.lacks[group]
+        if allowed & rest or not allowed:
+            break
+        card, taker = pick(allowed, noise(table)), seat * MAX_GROUPS + group
+        seat, group = divmod(owners[card], MAX_GROUPS)
+        table.seats[seat].hand ^= bit(card)
+        table.seats[taker // MAX_GROUPS].hand |= bit(card)
+        owners[card] = taker
+
+    allowed = rest & ~table.seats[seat].known.lacks[group]
+    card = pick(allowed if allowed else rest, noise(table))
+    table.seats[seat].hand |= bit(card)
+    owners[card] = seat * MAX_GROUPS + group
+    return card, allowed != 0

@@ -1,0 +1,222 @@
+"""From a view back to a table, by watching its history again. The table has no hidden cards."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..compiling.bits import bit, count, has, set_of
+from ..compiling.jit import kernel, rule
+from ..rules.cards import (
+    CALL_CARDS,
+    CALL_LAST_CARD,
+    CALLS,
+    CARDS,
+    DRAW,
+    DRAW_OR_PASS,
+    END,
+    FIRST_SUIT_MOVE,
+    NO_SUIT,
+    PENALTY,
+    SUIT_MOVES,
+    is_card,
+)
+from ..rules.evidence import forget
+from ..rules.public import (
+    begin_turn,
+    followers,
+    is_time_to_reshuffle,
+    learn_from_draw,
+    see_call,
+    see_card,
+    see_deal,
+    see_draw_or_pass,
+    see_reshuffle,
+    see_starter,
+    see_suit,
+    see_take,
+)
+from ..rules.table import CALL, GO_ON, MAX_CARDS, NOBODY, OPEN, Table, TableArray
+from ..tables import Tables
+from .features import OPTIONAL_KEYS
+from .view import PHASES, View, parse_view
+
+_UNKNOWN = -1
+_CLOSED = CALL  # Nothing but a call can still belong to the turn.
+
+
+def observe(view: Any) -> NDArray[np.float32]:
+    """A view's observation: the same numbers that `Batch` and the environments give."""
+    return table_of(parse_view(view), infer=False).observe()[0]
+
+
+def events_of(view: View) -> NDArray[np.int64]:
+    """Its history as rows of seat, move and cards taken."""
+    events = [
+        (event.seat, event.move, 1 if event.took is None else event.took) for event in view.history or ()
+    ]
+    return np.array(events, np.int64).reshape(-1, 3)
+
+
+def replayed(view: View) -> Tables:
+    """One table as the view's history leaves it, whatever else the view says."""
+    tables = Tables.blank(view.options, 1)
+    starter = _UNKNOWN if view.starter is None else view.starter
+    _replay(tables.array, np.array(view.hand_sizes), starter, events_of(view))
+    return tables
+
+
+def table_of(view: View, infer: bool = True) -> Tables:
+    """One table, where `view.seat` has the turn. Other hands and the stock have sizes only.
+
+    With `infer`, a whole history stands in for the keys that follow from it.
+    """
+    tables = replayed(view)
+    table, seats = tables.array[0], tables.array["seats"][0]
+    seats["hand"][view.seat] = set_of(view.hand)
+    seats["score"][: view.players] = view.scores or 0
+
+    given = {key: getattr(view, key) for key in OPTIONAL_KEYS}
+    given["discards"] = None if view.discards is None else set_of(view.discards)
+    is_whole = infer and view.history is not None and view.starter is not None and table["top"] == view.top
+    if is_whole:
+        pile = int(table["discards"]) & int(table["deck"]) & ~set_of([*view.hand, view.top])
+        inferred = {"discards": pile, "debt": table["debt"], "direction": table["direction"]}
+        given |= {key: value for key, value in inferred.items() if given[key] is None}
+    if view.stock is None:
+        stock = max(count(table["deck"]) - 1 - sum(view.hand_sizes) - count(given["discards"] or 0), 0)
+        given["stock"] = stock if is_whole else None
+
+    public = {
+        "missing": set_of(place for place, key in enumerate(OPTIONAL_KEYS) if given[key] is None),
+        "is_match": view.target is not None,
+        "target": view.target or table["target"],
+        "manual_calls": view.calls == "manual",
+        "winner": NOBODY,
+        "turn": view.seat,
+        "top": view.top,
+        "suit": view.suit,
+        "discards": given["discards"] or 0,
+        "stock_size": stock if view.stock is None else view.stock,
+        "debt": given["debt"] or 0,
+        "direction": given["direction"] or 1,
+        "legal": set_of(view.spellings),
+        **_turn_in_progress(view, table),
+    }
+    for field, value in public.items():
+        table[field] = value
+    return tables
+
+
+def _turn_in_progress(view: View, replay: Any) -> dict[str, int]:
+    """As the view states it, or else as its legal moves and its history tell it."""
+    rules, legal = view.options.in_force, set_of(view.spellings)
+    is_mine = replay["turn"] == view.seat
+    may_choose_to_draw = rules.draw_by_choice or view.house_rules is None  # An app may allow it unannounced.
+    shows_a_cover = bool(legal & CARDS and legal & DRAW_OR_PASS) and not may_choose_to_draw
+    owes_a_cover = has(rules.cover, view.top) and (shows_a_cover or (is_mine and replay["phase"] == GO_ON))
+    phase = CALL if legal & CALLS else GO_ON if owes_a_cover or legal & (SUIT_MOVES | 1 << END) else OPEN
+    if view.phase is not None:
+        phase = PHASES.index(view.phase)
+
+    goes_on = is_mine and (phase != OPEN or replay["phase"] == OPEN)
+    told = {
+        "drawn": replay["drawn"] if goes_on else 0,
+        "skips": max(replay["skips"] if goes_on else 0, int(phase != OPEN and has(rules.skip, view.top))),
+        "passes": min(replay["passes"], view.players - 1),
+    }
+    return {"phase": phase} | {
+        key: value if getattr(view, key) is None else getattr(view, key) for key, value in told.items()
+    }
+
+
+@kernel
+def _replay(
+    tables: TableArray, hand_sizes: NDArray[np.int64], starter: int, events: NDArray[np.int64]
+) -> None:
+    """Watch the hand again from its deal. Any history is safe, however impossible."""
+    table = tables[0]
+    in_hands = 0
+    for seat in range(table.players):
+        dealt = hand_sizes[seat]
+        for mover, move, took in events:
+            if mover == seat:
+                dealt -= _cards_gained(move, took)
+        dealt = min(max(dealt, 0), MAX_CARDS)
+        see_deal(table.seats[seat], dealt)
+        in_hands += dealt
+    table.stock_size = max(count(table.deck) - 1 - in_hands, 0)
+    see_starter(table, max(starter, 0))
+    table.phase = _CLOSED
+
+    top_is_known = starter != _UNKNOWN
+    for seat, move, took in events:
+        if not _belongs_to_turn(table, seat, move):
+            begin_turn(table, seat)
+        _replay_move(table, move, top_is_known)
+        _replay_taking(table, _cards_gained(move, took))
+        top_is_known |= _cards_gained(move, took) < 0
+
+    for seat in range(table.players):
+        player = table.seats[seat]
+        if player.held != hand_sizes[seat]:
+            player.held = hand_sizes[seat]
+            forget(player.known, player.held)
+            forget(player.suspected, player.held)
+
+
+@rule
+def _cards_gained(move: int, took: int) -> int:
+    if move in (DRAW, PENALTY):
+        return took
+    return -1 if is_card(move) else 0
+
+
+@rule
+def _belongs_to_turn(table: Table, seat: int, move: int) -> bool:
+    """A turn can close in silence, and after a skip the same seat may open the next."""
+    if seat != table.turn:
+        return False
+    if move == PENALTY or not has(CARDS | DRAW_OR_PASS, move) or table.phase == OPEN:
+        return True
+    allowed = followers(table) | (DRAW_OR_PASS if has(table.rules.cover, table.top) else 0)
+    return table.phase == GO_ON and allowed & bit(move) != 0
+
+
+@rule
+def _replay_move(table: Table, move: int, top_is_known: bool) -> None:
+    player = table.seats[table.turn]
+    if move == PENALTY:
+        player.said_cards = False
+    elif is_card(move):
+        player.held = max(player.held, 1)
+        see_card(table, move)
+        if not top_is_known:
+            table.discards = 0
+            player.left_suit = NO_SUIT
+        _replay_reshuffle(table)
+    elif has(DRAW_OR_PASS, move):
+        if top_is_known:
+            learn_from_draw(table)
+        if see_draw_or_pass(table, move):
+            table.phase = _CLOSED
+    elif has(SUIT_MOVES, move):
+        see_suit(table, move - FIRST_SUIT_MOVE)
+        table.phase = _CLOSED
+    elif move in (CALL_LAST_CARD, CALL_CARDS):
+        see_call(player, move)
+        table.phase = _CLOSED
+
+
+@rule
+def _replay_taking(table: Table, cards: int) -> None:
+    for _ in range(min(cards, MAX_CARDS - table.seats[table.turn].held)):
+        table.stock_size = max(table.stock_size, 1)
+        see_take(table)
+        _replay_reshuffle(table)
+
+
+@rule
+def _replay_reshuffle(table: Table) -> None:
+    if is_time_to_reshuffle(table):
+        see_reshuffle(table, count(table.discards))

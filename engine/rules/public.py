@@ -1,0 +1,154 @@
+"""The public half of a turn: what everyone sees of each move, and all that follows from it.
+
+`turn.py` calls these as a hand is played, and a view's history calls them again to reach the same state.
+None of them touches a hidden card.
+"""
+
+from ..compiling.bits import bit, has
+from ..compiling.jit import hot_rule, rule
+from .cards import CALL_CARDS, CALL_LAST_CARD, DRAW, NO_SUIT, OF_RANK, OF_SUIT, PASS, RANK, SUIT
+from .evidence import add_unknown_card, forget, remove_card, rule_out
+from .house import RESHUFFLE
+from .table import GO_ON, MAX_CARDS, MAX_SEATS, NOBODY, OPEN, Seat, Table
+
+
+@hot_rule
+def openers(table: Table) -> int:
+    """The cards that can open a turn."""
+    if table.debt:
+        return table.answers
+    return OF_SUIT[table.suit] | OF_RANK[RANK[table.top]] | table.rules.wild
+
+
+@hot_rule
+def followers(table: Table) -> int:
+    """The cards that can follow the one just laid."""
+    cards = OF_RANK[RANK[table.top]] if table.rules.sets else 0
+    if has(table.rules.cover, table.top):
+        cards |= OF_SUIT[table.suit] | table.rules.wild
+    return cards
+
+
+@hot_rule
+def begin_turn(table: Table, seat: int) -> None:
+    table.turn = seat
+    table.phase = OPEN
+    table.skips = table.drawn = 0
+
+
+@rule
+def see_deal(player: Seat, cards: int) -> None:
+    player.held = cards
+    player.named_suit = player.left_suit = NO_SUIT
+    player.said_last_card = player.said_cards = False
+    forget(player.known, cards)
+    forget(player.suspected, cards)
+
+
+@rule
+def see_starter(table: Table, card: int) -> None:
+    table.starter = table.top = card
+    table.suit = max(SUIT[card], 0)
+    table.discards = table.debt = table.run = table.passes = 0
+    table.direction = 1
+    table.laid_by = NOBODY
+
+
+@hot_rule
+def see_card(table: Table, card: int) -> None:
+    player = table.seats[table.turn]
+    player.held -= 1
+    remove_card(player.known, card, player.held)
+    if table.rules.draw_by_choice:
+        remove_card(player.suspected, card, player.held)
+    if SUIT[card] != table.suit or has(table.rules.wild, card):
+        player.left_suit = table.suit
+    in_a_row = table.laid_by == table.turn and RANK[card] == RANK[table.top]
+    table.run = min(table.run + 1, 4) if in_a_row else 1
+    table.laid_by = table.turn
+
+    table.discards |= bit(table.top)
+    table.top = card
+    if SUIT[card] != NO_SUIT:
+        table.suit = SUIT[card]
+    table.phase = GO_ON
+    table.passes = 0
+    _use_powers(table, card)
+
+
+@hot_rule
+def _use_powers(table: Table, card: int) -> None:
+    rules = table.rules
+    if has(table.picks_up, card):
+        table.debt += rules.pick_up[card]
+    if has(rules.cancels, card):
+        table.debt = 0
+    if has(rules.skip, card):
+        table.skips = min(table.skips + 1, table.players - 1)
+    if has(rules.reverse, card):
+        table.direction = -table.direction
+
+
+@hot_rule
+def see_suit(table: Table, suit: int) -> None:
+    table.suit = table.seats[table.turn].named_suit = suit
+
+
+@hot_rule
+def learn_from_draw(table: Table) -> None:
+    """The seat to move draws or passes. That proves something only if it had no choice."""
+    player = table.seats[table.turn]
+    if has(table.rules.cover, table.top) and table.laid_by == table.turn:
+        return
+    if table.rules.draw_by_choice:
+        rule_out(player.suspected, openers(table))
+        return
+    rule_out(player.known, openers(table))
+    if player.named_suit == table.suit and not table.debt:
+        player.named_suit = NO_SUIT
+
+
+@hot_rule
+def see_draw_or_pass(table: Table, move: int) -> bool:
+    """Return whether it ends the turn."""
+    is_free = table.phase == OPEN and not table.debt
+    is_idle = is_free and move == PASS and not table.drawn
+    table.passes = min(table.passes + 1, MAX_SEATS) if is_idle else 0
+    table.debt = 0
+    if is_free and move == DRAW:
+        table.drawn = min(table.drawn + 1, MAX_CARDS)
+        return not table.rules.lay_after_draw
+    return True
+
+
+@hot_rule
+def see_take(table: Table) -> None:
+    player = table.seats[table.turn]
+    player.held += 1
+    player.said_last_card = False
+    add_unknown_card(player.known)
+    if table.rules.draw_by_choice:
+        add_unknown_card(player.suspected)
+    table.stock_size -= 1
+    table.laid_by = NOBODY
+
+
+@hot_rule
+def is_time_to_reshuffle(table: Table) -> bool:
+    return table.stock_size == 0 and table.discards != 0 and table.rules.empty_stock == RESHUFFLE
+
+
+@rule
+def see_reshuffle(table: Table, cards: int) -> None:
+    """The discards become a stock of so many `cards`. Nobody holds any of them yet."""
+    for seat in range(table.players):
+        rule_out(table.seats[seat].known, table.discards)
+        rule_out(table.seats[seat].suspected, table.discards)
+    table.stock_size = cards
+    table.discards = 0
+
+
+@rule
+def see_call(player: Seat, call: int) -> None:
+    player.said_last_card |= call == CALL_LAST_CARD
+    player.said_cards = call == CALL_CARDS

@@ -1,0 +1,147 @@
+"""A turn, under any rules: open, draw or pass, go on, close."""
+
+from ..compiling.bits import bit, count, has, lowest
+from ..compiling.jit import hot_rule, rule
+from .cards import (
+    CALL_CARDS,
+    CALL_LAST_CARD,
+    CALL_NONE,
+    DRAW,
+    DRAW_OR_PASS,
+    END,
+    FIRST_SUIT_MOVE,
+    PASS,
+    SUIT_MOVES,
+    is_card,
+)
+from .dealer import deal, end_hand, restock, take
+from .house import CRAZY_EIGHTS, END_HAND
+from .public import (
+    begin_turn,
+    followers,
+    learn_from_draw,
+    openers,
+    see_call,
+    see_card,
+    see_draw_or_pass,
+    see_suit,
+)
+from .table import BETWEEN_HANDS, CALL, GO_ON, NO_PENALTY, NOBODY, OPEN, Table, seat_after
+
+PENALTY_CARDS = 2
+NO_MOVE = -1
+
+
+@hot_rule
+def legal_moves(table: Table) -> int:
+    player = table.seats[table.turn]
+    if table.phase == OPEN:
+        cards = player.hand & openers(table)
+        if cards and not table.rules.draw_by_choice:
+            return cards
+        return cards | bit(DRAW if table.stock_size and table.drawn < table.rules.draw_limit else PASS)
+    if table.phase == GO_ON:
+        return player.hand & followers(table) | _closing_moves(table)
+    if table.phase == CALL:
+        return bit(CALL_LAST_CARD if player.held == 1 else CALL_CARDS) | bit(CALL_NONE)
+    return 0
+
+
+@hot_rule
+def _closing_moves(table: Table) -> int:
+    if has(table.rules.cover, table.top):
+        return bit(DRAW if table.stock_size else PASS)
+    return SUIT_MOVES if has(table.rules.names_suit, table.top) else bit(END)
+
+
+@hot_rule
+def play(table: Table, move: int) -> None:
+    """Play a move from `table.legal`. One that ends a hand of a match leaves the table between hands."""
+    seat = table.turn
+    table.moves += 1
+    table.penalty = NO_PENALTY
+    closes = True
+    if is_card(move):
+        closes = _lay(table, move)
+    elif has(DRAW_OR_PASS, move):
+        closes = _draw_or_pass(table, move)
+    elif has(SUIT_MOVES, move):
+        see_suit(table, move - FIRST_SUIT_MOVE)
+    elif table.phase == CALL:
+        see_call(table.seats[seat], move)
+
+    is_out = table.seats[seat].hand == 0 and (closes or not has(table.rules.cover, table.top))
+    # The last view of a hand of Crazy Eights has always shown the turn as passed on.
+    if closes and (not is_out or table.rules.game == CRAZY_EIGHTS):
+        _close(table)
+    if is_out or table.moves >= table.max_moves or _is_blocked(table):
+        end_hand(table, seat if is_out else NOBODY)
+    table.legal = legal_moves(table)
+
+
+@hot_rule
+def _lay(table: Table, card: int) -> bool:
+    """Return whether the turn closes by itself."""
+    player = table.seats[table.turn]
+    owes_a_call = table.manual_calls and table.phase == OPEN and not player.said_last_card
+    player.hand ^= bit(card)
+    see_card(table, card)
+    restock(table)
+    if owes_a_call and player.hand == 0 and not has(table.rules.cover, card):
+        _penalise(table)
+    return player.hand & followers(table) | _closing_moves(table) == bit(END)
+
+
+@hot_rule
+def _draw_or_pass(table: Table, move: int) -> bool:
+    """Return whether the turn closes."""
+    cards = max(table.debt, 1) if move == DRAW else 0
+    learn_from_draw(table)
+    closes = see_draw_or_pass(table, move)
+    table.took = take(table, cards)
+    return closes
+
+
+@hot_rule
+def _close(table: Table) -> None:
+    player = table.seats[table.turn]
+    if player.said_cards and table.phase != CALL:
+        player.said_cards = False
+        _penalise(table)
+    if table.manual_calls and table.phase == GO_ON:
+        table.phase = CALL
+    else:
+        begin_turn(table, seat_after(table, table.turn, 1 + table.skips, table.direction))
+
+
+@rule
+def _penalise(table: Table) -> None:
+    table.penalty = take(table, PENALTY_CARDS)
+
+
+@hot_rule
+def _is_blocked(table: Table) -> bool:
+    return table.passes >= (1 if table.rules.empty_stock == END_HAND else table.players)
+
+
+@rule
+def deal_hand(table: Table) -> None:
+    """Leave the phase between hands."""
+    deal(table)
+    table.legal = legal_moves(table)
+
+
+@hot_rule
+def play_on(table: Table, move: int, skip_forced: bool) -> None:
+    """Play `move`, unless it is `NO_MOVE`, and deal if a hand is due.
+
+    With `skip_forced`, go on until someone has a choice or the game is over.
+    """
+    while True:
+        if move != NO_MOVE:
+            play(table, move)
+        if table.phase == BETWEEN_HANDS:
+            deal_hand(table)
+        if not skip_forced or count(table.legal) != 1:
+            return
+        move = lowest(table.legal)
