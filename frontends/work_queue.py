@@ -3,11 +3,14 @@
 import asyncio
 import os
 from collections.abc import Callable
+from threading import Event
 from typing import Any, TypeVar
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import HTTPException, Request
 from starlette.requests import ClientDisconnect
+
+from ..agents.stopping import run_stoppable
 
 MAX_REQUESTS = 256
 """In one queue, at work or waiting."""
@@ -28,8 +31,11 @@ class WorkQueue:
             busy = f"the server is busy with {MAX_REQUESTS} such requests; try again shortly"
             raise HTTPException(503, busy, {"Retry-After": "1"})
         self._requests += 1
+        stop = Event()
         job = asyncio.create_task(
-            to_thread.run_sync(work, *arguments, abandon_on_cancel=True, limiter=self._threads)
+            to_thread.run_sync(
+                run_stoppable, stop, work, *arguments, abandon_on_cancel=True, limiter=self._threads
+            )
         )
         hang_up = asyncio.create_task(_hang_up(request))
         try:
@@ -41,6 +47,7 @@ class WorkQueue:
             raise HTTPException(503, "the server is stopping") from None
         finally:
             self._requests -= 1
+            stop.set()
             job.cancel()
             hang_up.cancel()
 
