@@ -1,11 +1,10 @@
-"""Any agent as a `pyspiel.Bot` for OpenSpiel's own `crazy_eights`, under its rules and not ours."""
+"""Any agent as a `pyspiel.Bot` for OpenSpiel's own `crazy_eights`, told that game's rules as house rules."""
 
 import os
 from typing import Any
 
 from ..agents import Agent, LearnedAgent, load
 from ..engine.rules.cards import SUITS
-from ..engine.rules.table import MAX_SEATS
 
 try:
     import pyspiel
@@ -17,6 +16,7 @@ __all__ = ["EightsBot", "view_of"]
 _CARDS = tuple(rank + suit for rank in "23456789TJQKA" for suit in SUITS)
 _MOVES = (*_CARDS, "draw", "pass", *(f"suit:{suit}" for suit in SUITS))
 """Our names, by OpenSpiel's action id."""
+_MOST_PLAYERS = 5  # For more, OpenSpiel deals from two packs.
 
 
 class EightsBot(pyspiel.Bot):
@@ -37,7 +37,7 @@ class EightsBot(pyspiel.Bot):
         self.agent = agent
 
     def step(self, state: pyspiel.State) -> int:
-        view = view_of(state, state.current_player())
+        view = _view_with_rules(state)
         return _MOVES.index(view["legal"][0] if len(view["legal"]) == 1 else self.agent.act(view))
 
     def provides_policy(self) -> bool:
@@ -47,7 +47,7 @@ class EightsBot(pyspiel.Bot):
         """The chance that the bot plays each legal action, and the one it plays."""
         if not isinstance(self.agent, LearnedAgent):
             raise ValueError("only a learned opponent has a policy")
-        advice = self.agent.advise(view_of(state, state.current_player()))
+        advice = self.agent.advise(_view_with_rules(state))
         policy = [
             (_MOVES.index(move), chance if self.agent.temperature else float(move == advice.move))
             for move, chance in advice.probabilities.items()
@@ -63,12 +63,38 @@ class EightsBot(pyspiel.Bot):
 
 def view_of(state: pyspiel.State, seat: int) -> dict[str, Any]:
     """What `seat` knows, at any point after the deal. In a finished game, the winner's hand size is 0."""
+    return _watched(state, seat).view(_legal(state) if state.current_player() == seat else [])
+
+
+def _view_with_rules(state: pyspiel.State) -> dict[str, Any]:
+    watcher = _watched(state, state.current_player())
+    rules = _house_rules(state.get_game().get_parameters())
+    return watcher.view(_legal(state)) | {"house_rules": rules, "debt": watcher.debt}
+
+
+def _house_rules(parameters: dict[str, Any]) -> dict[str, Any]:
+    """Ours cannot say `max_turns`, or that a special starter acts."""
+    most_draws = parameters["max_draw_cards"]
+    rules = {
+        "draw_by_choice": True,
+        "draw_limit": most_draws if 1 <= most_draws <= len(_CARDS) else None,
+        "empty_stock": "reshuffle" if parameters["reshuffle"] else "pass",
+    }
+    special_cards = {"pick_up": {"2": 2}, "skip": ["Q"], "reverse": ["A"]}
+    return rules | special_cards if parameters["use_special_cards"] else rules
+
+
+def _legal(state: pyspiel.State) -> list[str]:
+    return [_MOVES[action] for action in state.legal_actions()]
+
+
+def _watched(state: pyspiel.State, seat: int) -> "_Watcher":
     game = state.get_game()
     if game.get_type().short_name != "crazy_eights":
         raise ValueError(f"the bot plays OpenSpiel's crazy_eights, not {game.get_type().short_name}")
-    if game.num_players() > MAX_SEATS:
+    if game.num_players() > _MOST_PLAYERS:
         raise ValueError(
-            f"opponents play at tables of 2 to {MAX_SEATS}, not {game.num_players()}; "
+            f"opponents play with one pack, at tables of 2 to {_MOST_PLAYERS}, not {game.num_players()}; "
             'load the game as "crazy_eights(players=2)"'
         )
     if seat not in range(game.num_players()):
@@ -76,8 +102,7 @@ def view_of(state: pyspiel.State, seat: int) -> dict[str, Any]:
 
     watcher = _Watcher(seat, game.get_parameters())
     watcher.watch([(step.player, step.action) for step in state.full_history()])
-    to_move = state.current_player() == seat
-    return watcher.view([_MOVES[action] for action in state.legal_actions()] if to_move else [])
+    return watcher
 
 
 class _Watcher:
@@ -90,7 +115,7 @@ class _Watcher:
         self._stock = len(_CARDS)
         self._pile: list[str] = []
         self._starter = self._suit = ""
-        self._direction = 1
+        self._direction, self.debt = 1, 0
         self._history: list[dict[str, Any]] = []
 
     def watch(self, steps: list[tuple[int, int]]) -> None:
@@ -125,7 +150,7 @@ class _Watcher:
             "stock": self._stock,
             "scores": [0] * len(self._hand_sizes),
             "target": None,
-            "debt": 0,  # OpenSpiel's special Twos show in `legal`; our Crazy Eights has no pick-ups.
+            "debt": 0,  # With no house rules, our Crazy Eights has no pick-ups.
             "direction": self._direction,
             "calls": "auto",
             "starter": self._starter,
@@ -146,7 +171,9 @@ class _Watcher:
 
     def _see_move(self, seat: int, move: str) -> None:
         self._history.append({"seat": seat, "move": move} | ({"took": 0} if move == "draw" else {}))
-        if move.startswith("suit:"):
+        if move == "draw":
+            self.debt = 0
+        elif move.startswith("suit:"):
             self._suit = move[-1]
         elif move in _CARDS:
             self._hand_sizes[seat] -= 1
@@ -159,3 +186,6 @@ class _Watcher:
         self._suit = card[-1]
         if self._rules["use_special_cards"] and card.startswith("A"):
             self._direction *= -1
+        can_be_paid = self._stock or self._rules["reshuffle"]
+        if self._rules["use_special_cards"] and card.startswith("2") and can_be_paid:
+            self.debt += 2

@@ -5,6 +5,7 @@ import pyspiel
 import pytest
 
 from eights.engine import Game, observe
+from eights.engine.rules.house import PRESETS
 from eights.frontends.open_spiel import EightsBot, view_of
 
 
@@ -31,6 +32,7 @@ def as_open_spiel_observes(state, seat):
     "rules",
     [
         "players=2",
+        "players=5,use_special_cards=true",
         "players=3,reshuffle=true,max_draw_cards=2",
         "players=4,reshuffle=true,use_special_cards=true",
     ],
@@ -52,9 +54,58 @@ def test_the_view_is_true_and_the_move_legal_under_each_of_its_rules(rules):
 
             action = bot.step(state)
             assert action in state.legal_actions()
-            assert action < 52 or min(state.legal_actions()) >= 52, "it drew beside a playable card"
             state.apply_action(chooser.choice(state.legal_actions()) if seat else action)
             deal_on(state, chooser)
+
+
+class Spy:
+    """Plays at random, and keeps the last view that it was sent."""
+
+    def __init__(self):
+        self.chooser, self.view = random.Random(0), None
+
+    def act(self, view):
+        self.view = view
+        return self.chooser.choice(view["legal"])
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "players=2",
+        "players=5,max_draw_cards=1",
+        "players=2,max_draw_cards=100,reshuffle=true",
+        "players=3,use_special_cards=true",
+        "players=4,use_special_cards=true,reshuffle=true,max_draw_cards=3,max_turns=30",
+    ],
+)
+def test_the_rules_that_it_adds_give_open_spiels_own_legal_moves_and_draws(rules):
+    spy, compared, debts = Spy(), 0, set()
+    bot = EightsBot(spy)
+    for seed in range(4):
+        state = dealt(rules, seed)
+        while not state.is_terminal():
+            seat, plain, spy.view = state.current_player(), view_of(state, state.current_player()), None
+            state.apply_action(bot.step(state))
+            deal_on(state, spy.chooser)
+            if spy.view:
+                assert "house_rules" not in plain
+                assert spy.view == plain | {key: spy.view[key] for key in ("house_rules", "debt")}
+                ours = Game.from_view(spy.view, seed=0)
+                assert set(ours.legal) == set(plain["legal"])
+                if (event := view_of(state, seat)["history"][-1])["move"] == "draw" and not ours.over:
+                    ours.play("draw")
+                    assert event in ours.view(seat)["history"][-1:]
+                compared += 1
+                debts.add(spy.view["debt"])
+    assert compared > 50
+    assert (max(debts) > 0) == ("special" in rules)
+
+
+def test_its_default_game_is_our_preset():
+    spy = Spy()
+    EightsBot(spy).step(dealt())
+    assert spy.view["house_rules"] == PRESETS["open_spiel"]
 
 
 def test_it_sees_what_our_engine_would_and_nothing_hidden():
@@ -100,7 +151,7 @@ def test_its_policy_is_what_it_plays_by():
     ("state", "cause"),
     [
         (lambda: pyspiel.load_game("tic_tac_toe").new_initial_state(), "not tic_tac_toe"),
-        (lambda: dealt("players=5"), "tables of 2 to 4, not 5"),
+        (lambda: dealt("players=6"), "one pack, at tables of 2 to 5, not 6"),
         (lambda: pyspiel.load_game("crazy_eights(players=2)").new_initial_state(), "no move to choose"),
     ],
 )
