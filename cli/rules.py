@@ -1,7 +1,6 @@
 """`eights rules`."""
 
 import shutil
-import textwrap
 
 from .options import (
     CallsOption,
@@ -24,12 +23,8 @@ def command(
 ) -> None:
     """Print a table's rules in words."""
     from ..engine.rules.options import Options
-    from ..engine.rules.sheet import TITLES, rule_sheet
+    from ..engine.rules.sheet import sheet_as_text
 
     options = Options(**table_options(game, players, single_hand, calls, rules, rule))
-    print(TITLES[options.game] + ("" if options.rules is None else ", with house rules"))
     width = shutil.get_terminal_size(fallback=(1000, 0)).columns  # A file gets a sentence a line.
-    for heading, sentences in rule_sheet(options):
-        print(f"\n{heading}")
-        for sentence in sentences:
-            print(textwrap.fill(sentence, width, initial_indent="- ", subsequent_indent="  "))
+    print(sheet_as_text(options, width))

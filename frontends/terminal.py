@@ -19,7 +19,7 @@ def play(game: Game, opponent: BuiltInAgent) -> None:
     """Play `game` from seat 0, with `opponent` in every other seat, until it ends or the person leaves."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")  # A stray byte is one more mistyped card.
-    screen, human = Screen(game.name), HumanGame(game)
+    screen, human = Screen(game.options), HumanGame(game)
     try:
         screen.show_help()
         while not game.over:
@@ -46,6 +46,8 @@ def _ask_for_move(human: HumanGame, opponent: BuiltInAgent, scene: Scene, screen
         match _read(screen, "> "):
             case "?" | "hint":
                 screen.say(human.hint().text, "cyan")
+            case "rules":
+                screen.show_rules()
             case "help":
                 screen.show_help()
             case typed:

@@ -3,15 +3,16 @@
 import re
 from contextlib import suppress
 
+from ..engine.narration import is_card, suit_word
 from ..engine.rules.cards import FIRST_SUIT_MOVE
 from ..engine.rules.names import MOVES, parse_move, parse_suit
 from .table.scene import Scene
-from .table.words import is_card, suit_word
 
 # Each word stands for whichever of its moves is legal. An empty line never lays a card or makes a call.
 _WORDS = {
     "": ("draw", "pass", "end", "call:none"),
     "d": ("draw", "suit:D"),
+    "p": ("pass",),
     "end": ("end", "call:none"),
     "end turn": ("end", "call:none"),
     "last": ("call:last_card",),
@@ -26,7 +27,7 @@ def typed_move(typed: str, scene: Scene) -> str:
     """The legal move that a line in lower case means, or a `ValueError` that says why there is none."""
     meanings = _WORDS.get(typed) or (_move_named(typed),)
     for move in meanings:
-        if move in scene.legal:
+        if move in scene.legal or move in scene.calls:
             return move
     if not typed:
         raise ValueError("Type one of your moves.")

@@ -7,29 +7,25 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ..engine.narration import counted, is_card, suit_word
 from ..engine.rules.cards import SUITS
+from ..engine.rules.options import Options
+from ..engine.rules.sheet import TITLES, sheet_as_text
 from .table.scene import Scene, Seat
-from .table.words import PERSON, counted, is_card, suit_word
+from .table.words import PERSON
 from .terminal_input import spelling
 
-_TITLES = {"crazy_eights": "Crazy Eights", "black_jack": "Black Jack"}
-_RULES = {
-    "crazy_eights": "Match the top card's suit or rank. An 8 goes on anything, and names a suit.",
-    "black_jack": "Match the top card's suit or rank, and go on with that rank. Ace: name a suit. "
-    "Two: pick up 2. Black Jack: pick up 7. Red Jack: no pick-up. Eight: miss a go. "
-    "Queen: cover her or draw. King: reverse. Joker: wild.",
-}
 _HOW_TO_TYPE = (
     "Type a card (7h, 10s, qd), a suit (h, hearts) or a move. Enter alone draws or ends your turn. "
-    "Also: hint, help, quit."
+    "Also: hint, rules, help, quit."
 )
 _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 _SEAT_COLOURS = ("yellow", "red", "magenta", "cyan", "blue", "green")
 
 
 class Screen:
-    def __init__(self, game: str) -> None:
-        self._game = game
+    def __init__(self, options: Options) -> None:
+        self._options = options
         self._console = Console(highlight=False, markup=False, emoji=False)
 
     @property
@@ -42,13 +38,17 @@ class Screen:
     def say(self, words: str, style: str = "") -> None:
         self._console.print(words, style=style)
 
+    def show_rules(self) -> None:
+        self.say(sheet_as_text(self._options, self._console.width) + "\n", "dim")
+
     def show_help(self) -> None:
-        self.say(f"{_RULES[self._game]}\n{_HOW_TO_TYPE}", "dim")
+        self.show_rules()
+        self.say(_HOW_TO_TYPE)
 
     def show_deal(self, scene: Scene, hand_number: int) -> None:
         of_match = f" to {scene.target}, hand {hand_number}" if scene.target else ""
         self._console.line()
-        self._console.rule(_TITLES[self._game] + of_match, style="green")
+        self._console.rule(TITLES[self._options.game] + of_match, style="green")
         self._console.print("The starter is", self._card(scene.pile[-1]))
 
     def show_event(self, event: dict[str, Any]) -> None:
@@ -76,7 +76,7 @@ class Screen:
     def show_result(self, scene: Scene) -> None:
         result = scene.result
         assert result is not None
-        has_points = self._game == "crazy_eights"
+        has_points = self._options.game == "crazy_eights"
         table = Table("", "Cards left", *["Count"] * has_points, *["Score"] * bool(scene.target), box=None)
         for place, seat in enumerate(scene.seats):
             figures = [result.counts[place]] * has_points + [seat.score] * bool(scene.target)
@@ -90,7 +90,7 @@ class Screen:
         yield f"{scene.stock} in the stock"
         if scene.debt:
             yield f"pick up {scene.debt}"
-        if self._game == "black_jack" and len(scene.seats) > 2:
+        if self._options.in_force.reverse and len(scene.seats) > 2:
             yield f"{scene.seats[scene.direction].name} follows you"
 
     def _cards(self, cards: Iterable[str], dimmed: Container[str] = ()) -> Text:

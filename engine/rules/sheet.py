@@ -1,5 +1,6 @@
 """A table's rules in words, written from the rules themselves."""
 
+import textwrap
 from collections.abc import Iterator
 
 from ..compiling.bits import count, members, set_of
@@ -25,6 +26,12 @@ def rule_sheet(options: Options) -> list[tuple[str, list[str]]]:
         "Winning": _winning(options),
     }
     return [(heading, sentences) for heading, told in sections.items() if (sentences := list(told))]
+
+
+def sheet_as_text(options: Options, width: int) -> str:
+    wrapper = textwrap.TextWrapper(width, initial_indent="- ", subsequent_indent="  ")
+    sections = ("\n".join([heading, *map(wrapper.fill, told)]) for heading, told in rule_sheet(options))
+    return "\n\n".join([TITLES[options.game] + ", with house rules" * (options.rules is not None), *sections])
 
 
 def cards_in_words(cards: int, conjunction: str = "and") -> str:

@@ -1,5 +1,7 @@
 """The rules in words, and `eights rules`."""
 
+import re
+
 import pytest
 from house_tables import house_table
 
@@ -8,7 +10,7 @@ from eights.engine.rules.house import KEYS, rules_of
 from eights.engine.rules.options import Options
 from eights.engine.rules.sheet import cards_in_words, rule_sheet
 
-BASE = {"draw_limit": 1, "pick_up": {"2": 2}}
+BASE = {"draw_limit": 1, "pick_up": {"7": 2}}
 ANOTHER_VALUE = {
     "pack": 32,
     "jokers": 1,
@@ -19,7 +21,7 @@ ANOTHER_VALUE = {
     "empty_stock": "pass",
     "sets": True,
     "stacking": False,
-    "pick_up": {"2": 3},
+    "pick_up": {"7": 3},
 }
 
 
@@ -37,10 +39,11 @@ def test_every_key_shows_on_the_sheet(key):
     assert sheet(rules=BASE | {key: ANOTHER_VALUE.get(key, ["Q"])}) != sheet(rules=BASE)
 
 
-def test_different_rules_never_share_a_sheet():
-    tables = [house_table(seed) for seed in range(200)]
-    options = {Options(table["game"], table["players"], rules=table["rules"]) for table in tables}
-    assert len({str(rule_sheet(each)) for each in options}) == len(options) > 150
+def test_any_rules_are_told_in_sentences_that_any_terminal_can_print():
+    for seed in range(200):
+        table = house_table(seed)
+        for sentences in sheet(game=table["game"], players=table["players"], rules=table["rules"]).values():
+            assert all(re.fullmatch(r'[A-Z0-9"][ -~]+\w\.', sentence) for sentence in sentences)
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,13 @@ def two_moves_from_winning():
 
 
 @pytest.mark.parametrize(
-    "table", [{"game": "crazy_eights"}, {"game": "black_jack", "players": 4, "calls": "manual"}], ids=str
+    "table",
+    [
+        {"game": "crazy_eights"},
+        {"game": "black_jack", "players": 4, "calls": "manual"},
+        {"game": "crazy_eights", "players": 6, "rules": "switch", "match": False},
+    ],
+    ids=str,
 )
 def test_a_whole_game(monkeypatch, capsys, table):
     game, person = Game(**table, seed=2), load("greedy", seed=0)
@@ -44,8 +50,25 @@ def test_a_whole_game(monkeypatch, capsys, table):
     monkeypatch.setattr("builtins.input", type_a_move)
     terminal.play(game, load("champion"))
     assert game.over
-    verb, what = "wins" if game.winner else "win", "game" if "calls" in table else "match"
+    verb, what = (
+        "wins" if game.winner else "win",
+        "game" if "calls" in table else "hand" if "match" in table else "match",
+    )
     assert f"{verb} the {what}." in capsys.readouterr().out
+
+
+def test_a_house_table_shows_its_rules_and_lets_the_person_draw_and_pass_by_choice(play):
+    game = position("crazy_eights", "7S TC | 9H KD | AS AD", "7H", rules="mau_mau", match=False)
+    printed = play(game, b"rules\nd\np\n")
+    assert game.record()["moves"][:2] == ["draw", "pass"]
+    assert printed.count("The pack has 32 cards") == 2
+    assert "[7♠ | draw]" in printed
+
+
+def test_the_order_of_play_is_shown_where_it_can_change(play):
+    for rules, is_shown in (("action_cards", True), ("draw_one", False)):
+        game = position("crazy_eights", "7S TC | 9H KD | AS AD", "7H", rules=rules)
+        assert ("Fox follows you" in play(game, b"")) == is_shown
 
 
 def test_mistakes_are_asked_for_again_and_cost_nothing(play):
@@ -71,6 +94,7 @@ def test_mistakes_are_asked_for_again_and_cost_nothing(play):
         *((["QH"], typed, "draw") for typed in ("", "d", "draw")),
         *((["TH"], typed, "end") for typed in ("", "end", "end turn")),
         *((["TH", "TC"], typed, "call:none") for typed in ("", "end", "call:none")),
+        (["TH"], "cards", "call:cards"),
         (["TH", "TC"], "cards", "call:cards"),
         *((["QH", "TH", "TC"], typed, "call:last_card") for typed in ("last", "last card", "call:last_card")),
     ],
