@@ -3,6 +3,7 @@
 import codecs
 import copy
 from contextlib import suppress
+from itertools import product
 from typing import Any, cast
 
 from ..agents import BuiltInAgent, LearnedAgent
@@ -47,6 +48,6 @@ def games_of(agent: BuiltInAgent) -> list[str]:
 
 def warm_up(agent: BuiltInAgent) -> None:
     """Compile and load now what the first move would wait for."""
-    for name in games_of(agent):
-        game = Game(name, seed=0)
+    for name, rules in product(games_of(agent), (None, {"draw_by_choice": True})):
+        game = Game(name, seed=0, rules=rules)
         tuned(agent, seed=0).act(game.view(game.turn))

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema
 
 from ..engine.knowledge.view import View
+from ..engine.rules.house import PRESETS
 
 EXAMPLE_VIEW = {
     "game": "crazy_eights",
@@ -32,6 +33,7 @@ def view_schema() -> dict[str, Any]:
     """One object with no references, so that it reads the same alone and inside the OpenAPI document."""
     schema = View.model_json_schema(schema_generator=_InReadingOrder)
     schema["properties"]["history"]["anyOf"][0]["items"] = schema.pop("$defs")["Event"]
+    schema["properties"]["house_rules"]["examples"] = [PRESETS["action_cards"], *PRESETS]
     heading = {
         "$schema": _InReadingOrder.schema_dialect,
         "title": "View",

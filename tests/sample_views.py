@@ -41,7 +41,7 @@ WRONG_VIEWS = [
     ("hand_sizes", VIEW | {"hand_sizes": [4]}),
     ("hand_sizes", VIEW | {"hand_sizes": [2, 5]}),
     ("hand_sizes", VIEW | {"hand_sizes": [48, 4]}),
-    ("hand_sizes", VIEW | {"hand_sizes": [2, 4, 1, 1, 1]}),
+    ("hand_sizes", VIEW | {"hand_sizes": [2, 4, 1, 1, 1, 1, 1]}),
     ("hand_sizes[0]", VIEW | {"hand_sizes": [55, 4]}),
     ("legal", VIEW | {"legal": []}),
     ("legal", VIEW | {"legal": ["2D"]}),

@@ -9,6 +9,7 @@ from sample_views import AS_TYPED, TYPED, VIEW, WRONG_VIEWS
 
 from eights.agents import LEVELS, load
 from eights.cli import main
+from eights.engine import Game
 from eights.frontends.answers import MAX_REQUEST_BYTES
 
 LINE = json.dumps(VIEW).encode()
@@ -34,6 +35,16 @@ def best():
 def test_a_byte_order_mark_crlf_blank_lines_and_extra_keys_change_nothing(bot, best):
     extra = json.dumps(VIEW | {"id": 7, "seed": "ours", "temperature": "warm"}).encode()
     assert bot(codecs.BOM_UTF8 + LINE + b"\r\n\r\n \t\n" + extra + b"\n\n" + LINE) == [best] * 3
+
+
+def test_each_line_may_bring_its_own_house_rules(bot, best):
+    game = Game("crazy_eights", 5, seed=3, rules="switch")
+    view, wrong = game.view(game.turn), VIEW | {"house_rules": {"skips": ["8"]}}
+    assert bot(b"\n".join([json.dumps(view).encode(), json.dumps(wrong).encode(), LINE])) == [
+        {"move": load("champion").act(view)},
+        {"error": "bad view: house_rules: unknown key 'skips'; the nearest is skip"},
+        best,
+    ]
 
 
 def test_typed_cards_are_answered_as_typed(bot, best):

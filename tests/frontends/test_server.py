@@ -9,14 +9,17 @@ import httpx
 import pytest
 import schemathesis
 from fastapi.testclient import TestClient
+from house_tables import every_preset
 from hypothesis import given
 from hypothesis import strategies as st
-from playing import seeded
+from playing import random_play, seeded
 from sample_views import AS_TYPED, TYPED, VIEW, WRONG_VIEWS, damaged_views, real_views
 from schemathesis import checks
 
 from eights.agents import NAMES, load
 from eights.cli import main
+from eights.engine import Game
+from eights.engine.rules.house import PRESETS
 from eights.frontends.answers import MAX_REQUEST_BYTES
 from eights.frontends.roster import load_agents
 from eights.frontends.schema import view_schema
@@ -49,6 +52,28 @@ def test_settings_hold_for_one_request(client):
         answer = client.post(ACT, json=VIEW, params={"temperature": 50, "seed": seed, "explain": True})
         assert answer.json() == vars(load("champion", seed, temperature=50).advise(VIEW))
     assert client.post(f"{ACT}?explain=1", json=VIEW).json() == vars(load("champion").advise(VIEW))
+
+
+@every_preset
+def test_a_house_table_of_six_is_played_by_its_rules_written_out_or_named(client, preset):
+    rules = PRESETS[preset] | {"deal": 4}
+    for game in random_play(Game("crazy_eights", 6, seed=1, rules=rules), seed=1, moves=12):
+        view = game.view(game.turn)
+        assert client.post(f"{ACT}?explain=1", json=view).json() == vars(load("champion").advise(view))
+    view = (game := Game("crazy_eights", seed=1, rules=preset)).view(game.turn)
+    named = client.post(f"{ACT}?explain=1", json=view | {"house_rules": preset.replace("_", "-").title()})
+    assert named.json() == vars(load("champion").advise(view))
+
+
+def test_bad_house_rules_are_refused_by_key_and_a_client_can_name_no_file(client, tmp_path):
+    (tmp_path / "ours.toml").write_text("draw_limit = 1")
+    for rules, cause in (
+        ({"draw_limit": 0}, "draw_limit: "),
+        (str(tmp_path / "ours.toml"), "unknown preset"),
+    ):
+        status, error = refusal(client.post(ACT, json=VIEW | {"house_rules": rules}))
+        assert status == 422
+        assert error.startswith(f"bad view: house_rules: {cause}")
 
 
 def test_the_operators_seed_repeats_a_series_of_requests():

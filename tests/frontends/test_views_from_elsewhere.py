@@ -5,6 +5,7 @@ from pathlib import Path
 
 import jsonschema_rs
 import pytest
+from house_tables import house_table
 from hypothesis import given
 from playing import seeded
 from sample_views import (
@@ -21,6 +22,7 @@ from sample_views import (
 
 from eights.agents import load
 from eights.arena import evaluate
+from eights.engine import Game
 from eights.engine.knowledge.view import View
 from eights.frontends.schema import EXAMPLE_VIEW, view_schema
 
@@ -85,5 +87,8 @@ def test_the_published_schema_is_the_models():
 def test_the_published_schema_takes_real_views_and_needs_the_seven_keys():
     validator = jsonschema_rs.validator_for(SCHEMA)
     assert all(map(validator.is_valid, [EXAMPLE_VIEW, AS_TYPED, *real_views(), *foreign_views()]))
+    house_games = (Game(**house_table(seed)) for seed in range(20))
+    assert all(validator.is_valid(game.view(game.turn)) for game in house_games)
+    assert not validator.is_valid(VIEW | {"house_rules": ["mau_mau"]})
     assert SCHEMA["required"] == list(REQUIRED)
     assert not validator.is_valid(VIEW | {"history": [{"seat": 0}]})
