@@ -1,11 +1,12 @@
 """`eights play`."""
 
+import json
 from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import urlencode
 
 import typer
 
-from .options import GameOption, SeedOption, SingleHandOption, table_options
+from .options import GameOption, RuleOption, RulesOption, SeedOption, SingleHandOption, table_options
 from .serve import AllowOriginOption
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ def command(
         str | None,
         typer.Option("--calls", metavar="auto|manual", help="Black Jack's calls.  [default: manual]"),
     ] = None,
+    rules: RulesOption = None,
+    rule: RuleOption = None,
     seed: SeedOption = None,
     port: Annotated[
         int, typer.Option("--port", metavar="N", help="The browser keeps one saved game for each port.")
@@ -44,6 +47,7 @@ def command(
     from ..engine import Game
     from ..frontends.answers import games_of
     from ..frontends.roster import load_agents
+    from ..frontends.table.menu import rules_for_page
 
     named = load_agents()
     # A file called champion.onnx sits beside the champion, not in its place.
@@ -53,7 +57,9 @@ def command(
     }
     name, opponent = next(iter(given.items()))
     games = games_of(opponent)
-    table = table_options(game or games[0], 2 if players is None else players, single_hand, calls)
+    table = table_options(
+        game or games[0], 2 if players is None else players, single_hand, calls, rules, rule
+    )
     if table["game"] == "black_jack":
         table.setdefault("calls", "manual")
     dealt = Game(**table, seed=seed)
@@ -69,8 +75,8 @@ def command(
         return
 
     # With nothing asked for, the page takes up its saved game and its last opponent.
-    asks_for_table = single_hand or len(games) == 1 or {game, players, calls, seed} != {None}
-    request = {**table, "seed": seed} if asks_for_table else {}
+    asks_for_table = single_hand or rule or len(games) == 1 or {game, players, calls, rules, seed} != {None}
+    request = {**table, "rules": rules_for_page(dealt.options), "seed": seed} if asks_for_table else {}
     request["opponent"] = name if agents else None
     _open_table(named | given, request, port, no_browser, allow_origin or [])
 
@@ -87,7 +93,10 @@ def _open_table(
 
     from ..frontends.server import create_app, serve
 
-    query = urlencode({key: str(value).lower() for key, value in request.items() if value is not None})
+    asked = {key: value for key, value in request.items() if value is not None}
+    query = urlencode(
+        {key: value if isinstance(value, str) else json.dumps(value) for key, value in asked.items()}
+    )
 
     def on_listening(address: str) -> None:
         page = f"{address}/?{query}" if query else f"{address}/"

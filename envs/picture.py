@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageOps
 
-from .captions import event_text, hand_in_order, heading, pile_notes, seat_notes
+from ..engine.narration import event_in_brief
+from .captions import hand_in_order, heading, pile_notes, seat_notes
 from .card_faces import CARD_HEIGHT, CARD_WIDTH, PAPER, back, face, lettering, suit_badge
 
 WIDTH, HEIGHT = 960, 608  # Multiples of 16, which every video codec takes.
@@ -26,7 +27,7 @@ def picture_of(view: dict[str, Any]) -> NDArray[np.uint8]:
     _draw_pile(image, view)
     _draw_hand(image, view)
     for line, event in enumerate(view["history"][-_RECENT_EVENTS:]):
-        _write(image, (_MARGIN, 216 + 23 * line), event_text(event), 16, _PALE, _LEFT)
+        _write(image, (_MARGIN, 216 + 23 * line), event_in_brief(event), 16, _PALE, _LEFT)
     return np.array(image)
 
 

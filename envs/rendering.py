@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engine.narration import event_in_brief
 from ..engine.validation import one_of
-from .captions import event_text, hand_in_order, heading, pile_notes, seat_notes
+from .captions import hand_in_order, heading, pile_notes, seat_notes
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
 RENDER_FPS = 2
@@ -39,7 +40,7 @@ def text_of(view: dict[str, Any]) -> str:
         marker = ">" if seat == view["turn"] else " "
         lines.append(f"{marker} Seat {seat}: {', '.join(seat_notes(view, seat))}")
     if view["history"]:
-        lines.append(f"Last:  {'; '.join(map(event_text, view['history'][-_RECENT_EVENTS:]))}")
+        lines.append(f"Last:  {'; '.join(map(event_in_brief, view['history'][-_RECENT_EVENTS:]))}")
     lines.append(f"Top:   {view['top']} ({', '.join(pile_notes(view))}), stock {view['stock']}")
     lines.append(f"Hand:  {' '.join(hand_in_order(view)) or 'empty'}")
     if view["legal"]:

@@ -12,11 +12,12 @@ from pydantic import BaseModel
 
 from ...agents import BuiltInAgent, load
 from ...engine import Game
-from ...engine.options import GAMES
-from ...engine.validation import Model, validated
+from ...engine.rules.house import GAMES, stored_rules
+from ...engine.rules.sheet import rule_sheet
+from ...engine.validation import Model, one_of, validated
 from ..work_queue import WorkQueue
+from . import menu
 from .human_game import Frame, HumanGame
-from .opponents import chosen, listed
 from .saves import Saves, UnreadableSave, key_path
 
 Answer = dict[str, Any]
@@ -41,6 +42,7 @@ class NewGame(Against):
     players: int
     match: bool | None = None
     calls: str | None = None
+    rules: str | dict[str, Any] | None = None
     seed: int | None = None
 
 
@@ -60,10 +62,16 @@ class Handlers:
         self._saves = saves
 
     def menu(self) -> Answer:
-        return {"opponents": listed(self._agents), "saves_last": self._saves.outlast_the_server}
+        return {
+            "opponents": menu.opponents(self._agents),
+            "presets": menu.presets(),
+            "saves_last": self._saves.outlast_the_server,
+        }
 
     def new(self, asked: NewGame) -> Answer:
-        human = HumanGame(Game(**asked.model_dump(exclude={"opponent", "level"})))
+        game = one_of("game", asked.game, GAMES)
+        rules = None if asked.rules is None else stored_rules(game, asked.rules)  # Never a file's name.
+        human = HumanGame(Game(**asked.model_dump(exclude={"opponent", "level", "rules"}), rules=rules))
         return self._answer(human, human.deal(self._opponent(asked, human)))
 
     def resume(self, asked: Saved) -> Answer:
@@ -82,13 +90,18 @@ class Handlers:
         return asdict(self._saves.open(asked.save).hint())
 
     def _opponent(self, asked: Against, human: HumanGame) -> BuiltInAgent:
-        return chosen(self._agents, asked.opponent, asked.level, human.game.name)
+        return menu.opponent(self._agents, asked.opponent, asked.level, human.game.name)
 
     def _answer(self, human: HumanGame, frames: list[Frame]) -> Answer:
-        record = human.game.record()
+        options = human.game.options
         return {
             "save": self._saves.seal(human),
-            "table": {name: record.get(name) for name in ("game", "players", "match", "calls")},
+            "table": {
+                **{name: getattr(options, name) for name in ("game", "players", "match", "calls")},
+                "rules": menu.rules_for_page(options),
+                "reverses": bool(options.in_force.reverse),
+                "sheet": rule_sheet(options),
+            },
             "has_begun": human.has_begun,
             "frames": [asdict(frame) for frame in frames],
         }

@@ -39,7 +39,7 @@ class Saves:
         return self._key != self._spare_key
 
     def seal(self, human: HumanGame) -> str:
-        text = json.dumps({"record": human.game.record(), "between_hands": human.between_hands})
+        text = json.dumps({"record": human.game.record(), "between_hands": human.game.between_hands})
         token = Fernet(self._key).encrypt((text + " " * (-len(text) % _BLOCK)).encode())
         return f"eights-table.{SAVE_VERSION}.{self._key_id}.{token.decode()}"
 

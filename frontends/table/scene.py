@@ -1,12 +1,12 @@
 """What there is to see at the table, worked out from the person's view and so from no hidden card."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from ...engine import Game
+from ...engine.narration import is_card
 from ...engine.rules.cards import POINTS
 from ...engine.rules.names import parse_card
-from .words import SEAT_NAMES, is_card, prompt_text, result_text, result_title
+from .words import PERSON, SEAT_NAMES, prompt_text, result_text, result_title
 
 _PILE_SHOWN = 4
 
@@ -57,7 +57,8 @@ class Scene:
     result: Result | None
 
 
-def scene_of(view: dict[str, Any], calls: list[str], setback: str, result: Result | None) -> Scene:
+def scene_of(game: Game, calls: list[str], setback: str) -> Scene:
+    view, result = game.view(PERSON), None if game.legal else _result_of(game)
     laid = [event["move"] for event in view["history"] if is_card(event["move"])]
     last_calls = {event["seat"]: event["move"].partition("call:")[2] or None for event in view["history"]}
     return Scene(
@@ -76,19 +77,19 @@ def scene_of(view: dict[str, Any], calls: list[str], setback: str, result: Resul
         turn=None if result else view["turn"],
         legal=view["legal"],
         calls=calls,
-        prompt=prompt_text(view),
+        prompt=prompt_text(view, game.phase, game.options.in_force),
         setback=setback,
         result=result,
     )
 
 
-def result_of(game: Game, is_match: bool) -> Result:
+def _result_of(game: Game) -> Result:
     hand = game.last_hand
     assert hand is not None
-    what = "game" if game.name == "black_jack" else "match" if is_match and game.over else "hand"
+    what = "game" if game.name == "black_jack" else "match" if game.options.match and game.over else "hand"
     return Result(
         title=result_title(hand["winner"], what),
-        text=result_text(hand, game.name),
+        text=result_text(game),
         winner=hand["winner"],
         points=hand["points"],
         cards_left=[{card: int(POINTS[parse_card(card)]) for card in cards} for cards in hand["cards_left"]],

@@ -6,7 +6,8 @@ import re
 from dataclasses import asdict
 
 import pytest
-from playing import every_table, position
+from house_tables import house_table
+from playing import TABLES, position
 
 from eights.agents import load
 from eights.engine import Game, IllegalMove
@@ -17,33 +18,33 @@ def names_of_cards(frame):
     return set(re.findall(r'"([A2-9TJQK][CDHS]|X[12])"', json.dumps(asdict(frame))))
 
 
-@every_table
+def untold(event):
+    return {key: value for key, value in event.items() if key not in ("text", "is_setback")}
+
+
+@pytest.mark.parametrize("table", [*TABLES, *map(house_table, range(30))])
 def test_frames_tell_the_whole_history_and_no_hidden_card(table, agents):
-    human, chooser = HumanGame(Game(**table, seed=5)), random.Random(5)
-    frames, told, hands = human.deal(agents["greedy"]), [], 0
-    starter = frames[0].scene.pile[0]
-    while hands < 2:
-        for frame in frames:
-            told += [{key: value for key, value in event.items() if key != "text"} for event in frame.events]
-            assert len(frame.scene.hand) == frame.scene.seats[0].held
-            if not frame.scene.result:
-                assert names_of_cards(frame) <= {
-                    starter,
-                    *frame.scene.hand,
-                    *(event["move"] for event in told),
-                }
-        scene, view = frames[-1].scene, human.game.view(0)
-        if not human.between_hands:
-            assert (told, scene.hand, scene.pile[-1]) == (view["history"], view["hand"], view["top"])
-        assert HumanGame.resumed(human.game.record(), human.between_hands).so_far().scene == scene
+    human, chooser = HumanGame(Game(**table, seed=5, max_moves=60)), random.Random(5)
+    for _hand in range(2):
+        frames, told = human.deal(agents["greedy"]), []
+        starter = frames[0].scene.pile[0]
+        while True:
+            for frame in frames:
+                told += frame.events
+                assert len(frame.scene.hand) == frame.scene.seats[0].held
+                seen = {starter, *frame.scene.hand, *(event["move"] for event in told)}
+                assert frame.scene.result or names_of_cards(frame) <= seen
+            scene, view = frames[-1].scene, human.game.view(0)
+            assert [untold(event) for event in told if event["move"] != "skip"] == view["history"]
+            assert (scene.hand, scene.pile[-1]) == (view["hand"], view["top"])
+            resumed = HumanGame.resumed(human.game.record(), human.game.between_hands).so_far()
+            assert (resumed.events, resumed.scene) == (told, scene)
+            if scene.result:
+                break
+            assert scene.prompt
+            frames = human.play(chooser.choice(scene.legal + scene.calls), agents["greedy"])
         if human.game.over:
             break
-        if scene.result:
-            frames, told, hands = human.deal(agents["greedy"]), [], hands + 1
-            starter = frames[0].scene.pile[0]
-        else:
-            assert scene.prompt
-            frames = human.play(chooser.choice(scene.legal[:1] + scene.legal[-2:]), agents["greedy"])
 
 
 class EndsItsTurn(type(load("greedy"))):
@@ -69,7 +70,7 @@ def test_a_hand_of_a_match_is_shown_as_it_ended_until_the_next_is_dealt(agents):
     assert last.scene.result.cards_left == [{"AC": 1, "KD": 10}, {}]
     assert [seat.score for seat in last.scene.seats] == [0, 41]
     with pytest.raises(IllegalMove, match="not your move"):
-        human.play(human.game.legal[0], agents["greedy"])
+        human.play("AC", agents["greedy"])
     assert len(human.deal(agents["greedy"])[0].scene.hand) == 7
 
 
@@ -93,7 +94,7 @@ def test_a_blocked_hand_is_explained(agents, game, hands, title, text):
         ("9H 4C", 0, [], "Your turn: play hearts, 5s or Jokers."),
         ("X1 4C", 0, [], "Your turn: play hearts, 5s or Jokers."),
         ("9C 4C", 0, [], "No card matches: draw from the stock."),
-        ("JD 4C", 7, [], "Answer the pick-up of 7 with a Two or a Jack."),
+        ("JD 4C", 7, [], "Answer the pick-up of 7 with 2s or Jacks."),
         ("9H 4C", 7, [], "Pick up 7 cards."),
         ("9H 9C 4C", 0, ["9H"], "Lay another 9, or end your turn."),
         ("AH 4C", 0, ["AH"], "Name a suit."),
@@ -108,3 +109,77 @@ def test_the_prompt_says_what_may_be_done(agents, hand, debt, moves, prompt):
     for move in moves:
         human.play(move, agents["greedy"])
     assert human.so_far().scene.prompt == prompt
+
+
+@pytest.mark.parametrize(
+    ("rules", "hand", "debt", "moves", "prompt"),
+    [
+        ("mau_mau", "9H KC", 0, [], "Your turn: play hearts, 10s or Jacks, or draw."),
+        ("mau_mau", "9H KC", 0, ["draw"], "Your turn: play hearts, 10s or Jacks, or pass."),
+        ("mau_mau", "9C KC", 0, ["draw"], "No card to lay, and no more draws this turn: pass."),
+        ("mau_mau", "7C KC", 2, [], "Answer the pick-up of 2 with 7s, or take it."),
+        ({"wild": []}, "9H KC", 0, [], "Your turn: play hearts or 10s."),
+        ({"wild": "2C 3D 4S"}, "9H KC", 0, [], "Your turn: play hearts, 10s or a wild card."),
+        ({"cover": "9"}, "9H KH", 0, ["9H"], "Cover your 9, or draw a card."),
+    ],
+)
+def test_the_prompt_follows_house_rules(agents, rules, hand, debt, moves, prompt):
+    human = HumanGame(position("crazy_eights", f"{hand} | AS", "TH", stock="QS QD", debt=debt, rules=rules))
+    for move in moves:
+        human.play(move, agents["greedy"])
+    assert human.so_far().scene.prompt == prompt
+
+
+@pytest.mark.parametrize(
+    ("hands", "table", "moves", "setback"),
+    [
+        ("9H 4C | 8H 6S", {}, "9H", "You miss a go: Fox laid the 8 of hearts."),
+        ("9H 4C | 8H 8C 6S | 4D", {}, "9H", "You miss a go: Fox laid the 8 of clubs."),
+        ("9H 4C | 8H 6S | 4D", {}, "9H", ""),
+        ("9H 4C | 2H 6S", {}, "9H draw", "You draw 2 cards for the pick-up."),
+        ("QH 4C | 6S", {}, "QH draw", "You draw 1 card: the Queen was not covered."),
+        ("4C | 6S", {}, "draw", ""),
+        ("9H | 6S", {"calls": "manual"}, "9H", 'You take a penalty of 2 cards for not calling "Last card".'),
+        (
+            "9H 4H 3S | 6S",
+            {"calls": "manual"},
+            "9H call:cards 4H",
+            'You take a penalty of 2 cards for calling "Cards" and not going out.',
+        ),
+        (
+            "9H 4C | 3H 6S 7S | 4D",
+            {"rules": {"skip": "3", "reverse": "3H"}},
+            "9H",
+            "You miss a go: Fox laid the 3 of hearts.",
+        ),
+    ],
+)
+def test_what_costs_the_person_says_why_until_their_next_move(agents, hands, table, moves, setback):
+    human = HumanGame(position("black_jack", hands, "5H", stock="TC 6C 7C 9D TD", **table))
+    for move in moves.split():
+        scene = human.play(move, agents["greedy"])[-1].scene
+    assert scene.setback == setback
+    assert human.play(scene.legal[-1], agents["greedy"])[0].scene.setback == ""
+
+
+def test_a_missed_go_is_told_once_when_the_turn_passes_it(agents):
+    human = HumanGame(position("black_jack", "8H 8C 4S | 6S", "5H"))
+    told = [event["text"] for card in ("8H", "8C") for event in human.play(card, agents["greedy"])[0].events]
+    assert told == [
+        "You lay the 8 of hearts: miss a go.",
+        "You lay the 8 of clubs: miss a go.",
+        "Fox misses a go: you laid the 8 of clubs.",
+    ]
+
+
+def test_a_call_waits_for_the_cards_of_a_penalty(agents):
+    human = HumanGame(position("black_jack", "9H 4H 4S 3S | 6S", "5H", stock="TC 6C 7C", calls="manual"))
+    for move in ("9H", "call:cards", "4H"):
+        scene = human.play(move, agents["greedy"])[-1].scene
+    assert (scene.legal, scene.calls) == (["4S", "end"], [])
+
+
+def test_a_hand_blocked_by_passes_says_so(agents):
+    game = position("crazy_eights", "2C | KD", "7H", stock="", rules={"empty_stock": "end"})
+    result = HumanGame(game).play("pass", agents["greedy"])[-1].scene.result
+    assert result.text.startswith("The hand is blocked by passes. You score 8 points")

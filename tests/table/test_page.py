@@ -3,12 +3,14 @@
 import itertools
 import re
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 from playing import PACK, position
 from playwright.sync_api import expect
 
 from eights.agents import load
+from eights.engine.rules.sheet import rule_sheet
 
 AXE = Path(__file__).parents[2] / "frontends/js/node_modules/axe-core/axe.min.js"
 BOX = "control => control.getBoundingClientRect().toJSON()"
@@ -57,12 +59,12 @@ def click_through(person):
 # Whole games
 
 
-def test_a_whole_match(sit):
-    person = sit(query="?game=crazy_eights&seed=3&opponent=greedy", size=DESKTOP)
+def test_a_match_to_its_end(sit):
+    person = sit(position("crazy_eights", "9H | AC", "7H", scores=[98, 99]), query="?opponent=greedy")
     results = click_through(person)
 
     game = person.game
-    assert results == game.hands_played
+    assert results == game.hands_played == 2
     assert game.scores[game.winner] >= 100
     expect(person.result.get_by_role("heading")).to_have_text(
         ("You win", "Fox wins")[game.winner] + " the match"
@@ -138,18 +140,15 @@ def test_with_nothing_to_draw_there_is_a_pass(sit):
 
 def test_opponents_sets_the_players_and_the_target(sit):
     person = sit()
-    assert person.page.get_by_label("Opponents").locator("option").all_text_contents() == ["1", "2", "3"]
-    for opponents, target in ((3, 200), (2, 150), (1, 100)):
+    assert person.page.get_by_label("Opponents").locator("option").all_text_contents() == list("12345")
+    for opponents, target in ((1, 100), (5, 300)):
         person.choose("Opponents", str(opponents))
         expect(person.page.locator(".rival")).to_have_count(opponents)
         expect(person.page.locator("#you")).to_contain_text(f"/ {target}")
         person.wait()
 
     person.choose("Game", "Black Jack")
-    person.choose("Opponents", "5")
     assert (person.game.name, person.game.players) == ("black_jack", 6)
-    person.choose("Game", "Crazy Eights")
-    assert (person.game.name, person.game.players) == ("crazy_eights", 4)
 
 
 def test_a_game_under_way_is_given_up_only_when_asked_twice(sit):
@@ -198,7 +197,7 @@ def test_several_cards_a_turn_the_pick_up_and_the_direction(sit):
     expect(person.page.locator("#you")).to_contain_text("Last card!")
 
     person.press("d")
-    assert "You draw 4 cards." in person.log
+    assert "You draw 4 cards for the pick-up." in person.log
     expect(person.page.locator("#you")).not_to_contain_text("Last card!")
 
 
@@ -220,7 +219,10 @@ def test_one_tap_ends_a_turn_with_a_card_kept_back_and_makes_its_call(sit, butto
 
 @pytest.mark.parametrize(
     ("call", "then"),
-    [("Last card", "You lay the 4 of hearts."), ("End turn", "You take a penalty of 2 cards.")],
+    [
+        ("Last card", "You lay the 4 of hearts."),
+        ("End turn", 'You take a penalty of 2 cards for not calling "Last card".'),
+    ],
 )
 def test_last_card_saves_the_penalty(sit, call, then):
     person = sit(black_jack("9H 4H | 3H 7D 6S", stock="TC 6C 7C"))
@@ -234,8 +236,41 @@ def test_last_card_saves_the_penalty(sit, call, then):
 def test_a_broken_promise_of_cards_costs_two(sit):
     person = sit(black_jack("9H 4H 5S | 3H 7D 6S", stock="TC 6C 7C"))
     person.tap("9 of hearts", "Cards", "4 of hearts")
-    assert person.log[-1] == "You take a penalty of 2 cards."
+    expect(person.page.locator("#note")).to_contain_text('for calling "Cards" and not going out')
     assert person.cards == ["6C", "TC", "5S"]
+
+
+# House rules
+
+
+def test_a_preset_is_chosen_explained_and_kept(sit):
+    person = sit(crazy_eights())
+    person.choose("Game", "Mau-Mau, one hand")
+    person.reload()
+    assert (person.game.options.match, person.game.options.in_force.pack) == (False, 32)
+    expect(person.page.get_by_label("Game").locator(":checked")).to_have_text("Mau-Mau, one hand")
+    person.tap("Rules")
+    sheet = [sentence for _, sentences in rule_sheet(person.game.options) for sentence in sentences]
+    assert person.page.locator("#rules li:visible").all_text_contents() == sheet
+
+
+def test_own_rules_stay_on_offer(sit):
+    person = sit(query="?" + urlencode({"game": "crazy_eights", "rules": '{"reverse": ["A"]}'}))
+    expect(person.page.locator("#direction")).to_be_visible()
+    person.choose("Game", "Crazy Eights")
+    expect(person.page.locator("#direction")).to_be_hidden()
+    person.reload()
+    person.choose("Game", "Your Crazy Eights")
+    assert person.game.record()["rules"] == {"reverse": ["A"]}
+
+
+def test_the_person_draws_and_passes_by_choice_where_the_rules_allow(sit):
+    person = sit(position("crazy_eights", "9H KD | 8H QH AS", "TH", stock="KC QC", rules="mau_mau"))
+    assert person.moves(".playable") == ["draw", "9H"]
+    person.press("d")
+    assert person.moves(".playable") == ["9H"]
+    person.tap("Pass")
+    assert person.log[:2] == ["You draw 1 card.", "You pass."]
 
 
 # Hints, options and rules
@@ -384,7 +419,7 @@ def test_every_control_is_in_reach_on_a_phone_held_either_way(sit, size):
 @pytest.mark.parametrize("size", [PHONE, SIDEWAYS], ids=str)
 def test_a_result_shows_six_hands_at_once_on_a_phone(sit, size):
     others = " | ".join(" ".join(PACK[first : first + 7]) for first in range(0, 35, 7))
-    person = sit(position("black_jack", f"KS | {others}", "5S"), size=size)
+    person = sit(position("crazy_eights", f"KS | {others}", "5S"), size=size)
     person.tap("King of spades")
     parts = person.result.locator("tbody th, .card, button")
     assert parts.count() > 6 + 35

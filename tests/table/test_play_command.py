@@ -1,8 +1,10 @@
 """What `eights play` opens, and what it refuses."""
 
+import json
 import queue
 import shutil
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from fastapi.testclient import TestClient
@@ -45,6 +47,16 @@ def test_the_table_asked_for_reaches_the_page(opened):
     assert address == "http://127.0.0.1:8123/?game=crazy_eights&players=3&match=false&seed=0"
 
 
+def test_house_rules_reach_the_page_as_a_presets_name_or_as_changes(opened, tmp_path):
+    def rules_sent(*arguments):
+        return parse_qs(urlsplit(opened(*arguments)[0]).query)["rules"][0]
+
+    (tmp_path / "ours.toml").write_text("draw_limit = 2")
+    assert rules_sent("--rules", "Mau-Mau") == "mau_mau"
+    assert json.loads(rules_sent("--rule", "skip=q")) == {"skip": ["Q"]}
+    assert json.loads(rules_sent("--rules", str(tmp_path / "ours.toml"))) == {"draw_limit": 2}
+
+
 def test_a_file_is_seated_at_its_own_game(opened, own_file):
     address, opponents = opened(own_file)
     assert address.endswith("?game=black_jack&players=2&calls=manual&opponent=mine")
@@ -60,7 +72,9 @@ def test_a_file_does_not_hide_the_agent_of_its_name(opened, own_file):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("--players 5", "players in crazy_eights must be a whole number from 2 to 4"),
+        ("--players 7", "players in crazy_eights must be a whole number from 2 to 6"),
+        ("--rule skp=8", "the nearest is skip"),
+        ("--game black_jack --rules mau_mau", "a form of crazy_eights"),
         ("--game poker", "game must be"),
         ("--calls manual", "calls is an option of black_jack"),
         ("missing.onnx", "there is no file"),

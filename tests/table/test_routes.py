@@ -80,12 +80,27 @@ def test_a_wrong_move_is_refused_with_its_cause(client, change, cause):
     assert cause in refusal.json()["error"]
 
 
+def test_a_saved_game_keeps_its_rules(client):
+    for rules, known_as in (("Mau-Mau", "mau_mau"), ({"skip": "q"}, {"skip": ["Q"]}), (None, None)):
+        save = client.post("/table/new", json=NEW | {"players": 6, "rules": rules}).json()["save"]
+        table = client.post("/table/resume", json={"save": save}).json()["table"]
+        assert (table["players"], table["rules"]) == (6, known_as)
+
+
+def test_rules_from_the_page_never_name_a_file(client, tmp_path):
+    path = tmp_path / "ours.toml"
+    path.write_text("draw_limit = 1")
+    refusal = client.post("/table/new", json=NEW | {"rules": str(path)})
+    assert refusal.status_code == 422
+    assert "unknown preset" in refusal.json()["error"]
+
+
 def test_no_request_breaks_a_route(client):
     finished = position("black_jack", "9H | 2H 3C", "7H")
     finished.play("9H")
     saves = [sealed(position("crazy_eights", "9H | 2H 3C", "7H")), sealed(finished)]
     anything = st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=9)
-    fields = st.sampled_from([*NEW, "save", "move", "level", "match", "calls"])
+    fields = st.sampled_from([*NEW, "save", "move", "level", "match", "calls", "rules"])
 
     @seeded(150)
     @given(
@@ -199,8 +214,8 @@ def loaded():
 
 client = TestClient(create_app(load_agents()))
 ready = loaded()
-for table in ({"game": "crazy_eights", "players": 3}, {"game": "black_jack", "players": 2}):
-    asked = {"opponent": "champion", "seed": 1, **table}
+for game, rules in (("crazy_eights", "switch"), ("black_jack", None)):
+    asked = {"opponent": "champion", "seed": 1, "game": game, "players": 3, "rules": rules}
     answer = client.post("/table/new", json=asked).json()
     while not answer["frames"][-1]["scene"]["result"]:
         asked["save"] = answer["save"]

@@ -22,10 +22,11 @@ export function showActions({ legal, calls, result }, table) {
       buttons.push(button(`suit:${suit}`, suitSymbol(suit), word));
   } else if (legal.includes("pass")) {
     buttons.push(button("pass", "Pass"));
-  } else if (table.game === "black_jack") {
-    if (table.calls === "manual")
-      buttons.push(button("call:last_card", "Last card"), button("call:cards", "Cards"));
-    buttons.push(button(offered.includes("call:none") ? "call:none" : "end", "End turn"));
+  } else if (table.calls === "manual") {
+    const ending = offered.includes("call:none") ? "call:none" : "end";
+    buttons.push(button("call:last_card", "Last card"), button("call:cards", "Cards"), button(ending, "End turn"));
+  } else if (legal.includes("end")) {
+    buttons.push(button("end", "End turn"));
   }
   byId("actions").replaceChildren(...buttons);
 }

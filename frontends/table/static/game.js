@@ -62,7 +62,7 @@ export async function newGame(table) {
 
 /** Goes on from a result, to the next hand or another game. */
 export function goOn() {
-  return scene().result.ends_game ? newGame(current.table) : advance("next-hand", {}, begin);
+  return scene().result.ends_game ? newGame(chosenTable()) : advance("next-hand", {}, begin);
 }
 
 /** `wish` is a move, or `HINT`. It waits its turn if the table is busy. */

@@ -51,7 +51,7 @@ function connectControls() {
 
 /** What `eights play` was asked for. The address is then tidied, so that a reload resumes. */
 function takeRequest() {
-  const { opponent, game, players, match, calls, seed } = Object.fromEntries(
+  const { opponent, game, players, match, calls, rules, seed } = Object.fromEntries(
     new URLSearchParams(location.search),
   );
   history.replaceState(null, "", location.pathname);
@@ -59,7 +59,16 @@ function takeRequest() {
     game === "black_jack"
       ? { match: null, calls: calls ?? "manual" }
       : { match: match !== "false", calls: null };
-  return { opponent, table: game && { game, players: Number(players ?? 2), seed, ...own } };
+  return { opponent, table: game && { game, players: Number(players ?? 2), seed, rules: rulesIn(rules), ...own } };
+}
+
+/** Changes are JSON, and anything else is a preset's name. */
+function rulesIn(text = null) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
 }
 
 async function sitDown(request) {
@@ -68,7 +77,7 @@ async function sitDown(request) {
   if (!menu) return showFailure("The connection to the server is lost.", () => sitDown(request));
   const wanted = request.table;
   fillOptions(menu, request.opponent);
-  fillToolbar(wanted);
+  fillToolbar(menu, wanted);
   connectControls();
   if (!menu.saves_last)
     showWarning("The server cannot keep its key, so this game lasts only until the server stops.");

@@ -9,7 +9,7 @@ const TILTS = [2, -7, 5, -3, 8, -5]; // Degrees. A card keeps its tilt as others
 export const stockBox = () => byId("stock").getBoundingClientRect();
 export const topCard = () => byId("pile").lastChild;
 
-export function showMiddle(scene, game) {
+export function showMiddle(scene, reverses) {
   showStock(scene);
   showPile(scene);
   showSign(
@@ -22,7 +22,7 @@ export function showMiddle(scene, game) {
   showSign("debt", scene.debt > 0, "Pick up ", make("b", "", scene.debt));
 
   const way = scene.direction > 0 ? "clockwise" : "anticlockwise";
-  showSign("direction", game === "black_jack", make("span", `arrow ${way}`), unseen("Play goes "), way);
+  showSign("direction", reverses, make("span", `arrow ${way}`), unseen("Play goes "), way);
 }
 
 function showStock({ stock, legal, debt }) {

@@ -2,7 +2,7 @@
 
 import { showActions } from "./actions.js";
 import { cardName, isCard, SUIT_WORDS } from "./cards.js";
-import { byId, setEnabled } from "./dom.js";
+import { byId, make, setEnabled } from "./dom.js";
 import { faceInHand, showHand } from "./hand.js";
 import { addToLog, announce, clearLog } from "./log.js";
 import { showMiddle, stockBox, topCard } from "./middle.js";
@@ -13,6 +13,7 @@ const THINKING_MS = { slow: 1500, normal: 900, fast: 400 };
 
 /** Lays the table afresh, with the log of the hand so far. */
 export function setTable({ events, scene }, table) {
+  showRuleSheet(table);
   clearLog();
   addToLog(events);
   showHand([], []);
@@ -44,6 +45,13 @@ export function showHint({ move, call, text }) {
   announce(text);
 }
 
+function showRuleSheet({ sheet, game, rules }) {
+  const list = (sentences) => make("ul", "", ...sentences.map((sentence) => make("li", "", sentence)));
+  byId("sheet").replaceChildren(...sheet.flatMap(([heading, sentences]) => [make("h3", "", heading), list(sentences)]));
+  for (const tips of byId("rules").querySelectorAll("[data-game]"))
+    tips.hidden = rules !== null || tips.dataset.game !== game;
+}
+
 function showNote(kind, text) {
   Object.assign(byId("note"), { className: kind, textContent: text, hidden: !text });
 }
@@ -69,7 +77,7 @@ function showMove({ events, scene }, table) {
 function show(scene, table) {
   document.querySelector(".hinted")?.classList.remove("hinted");
   showSeats(scene);
-  showMiddle(scene, table.game);
+  showMiddle(scene, table.reverses);
   showActions(scene, table);
   showNote("setback", scene.setback);
   setEnabled(byId("hint"), scene.legal.length > 0);

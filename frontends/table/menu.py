@@ -1,23 +1,40 @@
-"""Who may sit at the table, at which games, and at which levels."""
+"""What the page offers: house rules, and opponents with their games and levels."""
 
 import reprlib
 from collections.abc import Mapping
 from typing import Any
 
 from ...agents import LEVELS, BuiltInAgent, LearnedAgent
+from ...engine.rules.house import PRESETS, rules_of
+from ...engine.rules.options import Options
 from ...engine.validation import one_of
 from ..answers import games_of, tuned
 
+_PRESET_TITLES = {"mau_mau": "Mau-Mau", "open_spiel": "OpenSpiel"}
 
-def listed(agents: Mapping[str, BuiltInAgent]) -> list[dict[str, Any]]:
-    """For the page's menu, with the champion first."""
+
+def presets() -> dict[str, str]:
+    """Each preset's title, by name."""
+    return {name: _PRESET_TITLES.get(name, name.replace("_", " ").capitalize()) for name in PRESETS}
+
+
+def rules_for_page(options: Options) -> str | dict[str, Any] | None:
+    """A table's house rules as the page knows them: a preset's name if they have one, or else the changes."""
+    if options.rules is None:
+        return None
+    names = (name for name in PRESETS if rules_of("crazy_eights", name) == options.rules)
+    return next(names, options.in_force.changes())
+
+
+def opponents(agents: Mapping[str, BuiltInAgent]) -> list[dict[str, Any]]:
+    """With the champion first."""
     return [
         {"name": name, "games": games_of(agents[name]), "levels": _levels_of(agents[name])}
         for name in sorted(agents, key=lambda name: name != "champion")
     ]
 
 
-def chosen(agents: Mapping[str, BuiltInAgent], name: str, level: str | None, game: str) -> BuiltInAgent:
+def opponent(agents: Mapping[str, BuiltInAgent], name: str, level: str | None, game: str) -> BuiltInAgent:
     if name not in agents:
         raise ValueError(f"this server has no opponent {reprlib.repr(name)}")
     agent = agents[name]

@@ -1,0 +1,130 @@
+"""Moves in words: briefly for a log of seats, or as sentences that say why."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from .game import Game
+from .rules.cards import SUITS
+from .rules.house import Rules
+from .rules.names import SUIT_WORDS, parse_card
+from .rules.sheet import RANK_WORDS
+
+Event = dict[str, Any]
+"""An entry of a view's history."""
+
+YOU = "You"
+
+
+class Deed(NamedTuple):
+    verb: str
+    rest: str
+    brief: str = ""
+    """In the past tense, with cards as `Game.play` spells them. A silent move has none."""
+
+
+def is_card(move: str) -> bool:
+    return len(move) == 2
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
+def suit_word(suit: str) -> str:
+    return SUIT_WORDS[SUITS.index(suit)]
+
+
+def rank_word(card: str) -> str:
+    return RANK_WORDS.get(card[0], "Joker")
+
+
+def does(name: str, verb: str) -> str:
+    return f"{name} {verb}{'' if name == YOU else 'es' if verb.endswith('s') else 's'}"
+
+
+def move_in_words(move: str) -> str:
+    """As an order: "lay the 2 of clubs"."""
+    deed = _deed(move)
+    return f"{deed.verb} {deed.rest}".rstrip()
+
+
+def event_in_brief(event: Event) -> str:
+    """As in "seat 1 laid 2C"."""
+    return f"seat {event['seat']} {_deed(event['move'], event.get('took')).brief}"
+
+
+def play_and_narrate(game: Game, move: str, names: Sequence[str]) -> list[Event]:
+    """`play_and_pause`, and return what every seat saw of it.
+
+    Each event gains a `text`, and `is_setback` if it cost its seat cards or a go. A missed go is a "skip".
+    """
+    seat, phase, rules = game.turn, game.phase, game.options.in_force
+    before = game.view(seat)
+    game.play_and_pause(move)
+    after = game.view(seat)
+    events = after["history"][len(before["history"]) :]
+    if game.phase == "open" and (game.turn != seat or phase != "open" or is_card(move)):  # A new turn.
+        events += [{"seat": skipped, "move": "skip"} for skipped in _between(seat, game.turn, after)]
+
+    def why(event: Event) -> str:
+        match event["move"]:
+            case "draw" if before["debt"]:
+                is_short = event["took"] < before["debt"]
+                return " for the pick-up" + f" of {before['debt']}" * is_short
+            case "draw" if phase == "go_on":
+                return f": the {rank_word(before['top'])} was not covered"
+            case "penalty" if len(before["hand"]) == 1 and phase == "open" and is_card(move):
+                return ' for not calling "Last card"'
+            case "penalty":
+                return ' for calling "Cards" and not going out'
+            case "skip":
+                laid = (earlier["move"] for earlier in reversed(after["history"]) if is_card(earlier["move"]))
+                card = next(card for card in laid if rules.skip >> parse_card(card) & 1)
+                return f": {'you' if names[seat] == YOU else names[seat]} laid {_deed(card).rest}"
+        return ""
+
+    def narrated(event: Event) -> Event:
+        deed, cause = _deed(event["move"], event.get("took")), why(event)
+        powers = ", ".join(_powers(parse_card(move), rules)) if is_card(event["move"]) else ""
+        sentence = f"{does(names[event['seat']], deed.verb)} {deed.rest}".rstrip()
+        return {**event, "text": f"{sentence}{powers and ': '}{powers}{cause}.", "is_setback": bool(cause)}
+
+    return [narrated(event) for event in events]
+
+
+def _deed(move: str, took: int | None = None) -> Deed:
+    if is_card(move):
+        card = "a Joker" if move[0] == "X" else f"the {rank_word(move)} of {suit_word(move[1])}"
+        return Deed("lay", card, f"laid {move}")
+    if move.startswith("suit:"):
+        return Deed("name", suit_word(move[-1]), f"named {suit_word(move[-1])}")
+    cards = "from the stock" if took is None else counted(took, "card")
+    return {
+        "draw": Deed("draw", cards, f"drew {took}"),
+        "penalty": Deed("take", f"a penalty of {cards}", f"took a penalty of {took}"),
+        "pass": Deed("pass", "", "passed"),
+        "skip": Deed("miss", "a go"),
+        "end": Deed("end", "the turn"),
+        "call:none": Deed("end", "the turn without a call"),
+        "call:last_card": Deed("call", '"Last card"', 'said "Last card"'),
+        "call:cards": Deed("call", '"Cards"', 'said "Cards"'),
+    }[move]
+
+
+def _powers(card: int, rules: Rules) -> Iterator[str]:
+    if rules.pick_up[card]:
+        yield f"pick up {rules.pick_up[card]}"
+    for cards, power in (
+        (rules.cancels, "no pick-up"),
+        (rules.skip, "miss a go"),
+        (rules.reverse, "reverse"),
+    ):
+        if cards >> card & 1:
+            yield power
+
+
+def _between(first: int, last: int, view: dict[str, Any]) -> Iterator[int]:
+    """The seats after `first` and before `last`, in the order of play."""
+    seat = first
+    while (seat := (seat + view["direction"]) % len(view["hand_sizes"])) != last:
+        yield seat
