@@ -3,6 +3,8 @@
 #   make test                                  lint, check types and run the tests
 #   make bench                                 run the benchmarks beside the peers
 #   make learners                              train with TorchRL and Tianshou, in an environment of their own
+#   make portability                           try the opponents under the newest Vite, Next.js and ONNX Runtime 1.16
+#   make vectors                               write models/test_vectors.json, after a model has changed
 
 PYTHON ?= python3
 GAME = crazy_eights
@@ -17,7 +19,7 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 # Python compiles the few modules it imports far sooner than pip compiles them all, if it may keep them.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: train test bench learners lint system-packages
+.PHONY: train test bench learners portability vectors lint system-packages
 .NOTPARALLEL:
 
 train: .venv/installed-train
@@ -27,6 +29,12 @@ train: .venv/installed-train
 # A file's tests stay in one process, so that the training runs they share are made once.
 test: system-packages $(JS)/node_modules/.package-lock.json lint
 	$(BIN)/pytest -n 2 --dist loadfile
+
+portability: system-packages $(JS)/node_modules/.package-lock.json .venv/installed-dev
+	$(BIN)/pytest tests/frontends/portability.py
+
+vectors: .venv/installed-dev
+	$(BIN)/python tests/write_vectors.py
 
 bench: .venv/installed-bench
 	$(BIN)/python benchmarks/run_all.py
