@@ -3,6 +3,7 @@
 from .batch import Batch
 from .game import Game
 from .knowledge.features import FEATURES, HOUSE_FEATURES, OBSERVATION_SIZE
+from .knowledge.memory import Memory
 from .knowledge.replay import observe
 from .rules.illegal import IllegalMove
 from .rules.names import MOVES
@@ -15,5 +16,6 @@ __all__ = [
     "Batch",
     "Game",
     "IllegalMove",
+    "Memory",
     "observe",
 ]

@@ -1,6 +1,6 @@
 // The champion in Node, with no Python. Copy this into a project that has installed the package.
 
-import { LEVELS, load } from "eights";
+import { load, Memory } from "eights";
 
 const view = {
   game: "crazy_eights",
@@ -15,5 +15,14 @@ const view = {
 const champion = await load("champion");
 console.log("The champion lays", await champion.act(view));
 
-const beginner = await load("champion", { temperature: LEVELS.easy, seed: 1 });
+const beginner = await load("champion", { level: "easy", seed: 1 });
 console.log("On easy, it lays", await beginner.act(view));
+
+// It is far stronger when it remembers the hand, and it plays by house rules too.
+const memory = new Memory("crazy_eights", { players: 2, starter: "9♣", rules: "mau_mau" });
+memory.see(0, "7♣");
+const hand = ["7♦", "J♠", "A♣", "K♥", "9♥"];
+console.log(
+  "Facing a pick-up in Mau-Mau, it plays",
+  await champion.act(memory.view(1, hand, ["7♦", "draw"])),
+);

@@ -1,24 +1,33 @@
-"""The npm package as a user gets it, and small apps that use it: for the tests of the JavaScript package."""
+"""The npm package as a user gets it, and the means to ask it things in Node and in Chromium."""
 
 import functools
 import json
 import os
 import re
 import shutil
-import signal
 import subprocess
 import threading
 from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import numpy as np
 import onnx
-from playwright.sync_api import expect, sync_playwright
+import pytest
+from playwright.sync_api import sync_playwright
+
+from eights.agents import load
+from eights.engine import observe
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "frontends" / "js"
 PATIENCE_MS = 120_000
 QUIET = os.environ | {"NO_COLOR": "1", "NEXT_TELEMETRY_DISABLED": "1"}
+IN_NODE = """
+import { createInterface } from "node:readline";
+import { call } from "./cases.mjs";
+for await (const line of createInterface({ input: process.stdin })) console.log(await call(line));
+"""
 
 
 def run(*command, cwd, given=None):
@@ -47,6 +56,34 @@ def install_offline(tarball, app):
     unused = shutil.ignore_patterns("*.map", "*.jsep.*", "*.jspi.*", "*.asyncify.*")
     shutil.copytree(PACKAGE / "node_modules" / "onnxruntime-web", modules / "onnxruntime-web", ignore=unused)
     (app / "package.json").write_text('{"type": "module"}')
+    shutil.copy(ROOT / "tests" / "frontends" / "cases.mjs", app)
+
+
+@contextmanager
+def node_in(app):
+    """Calls a function of cases.mjs."""
+    command = ["node", "--liftoff-only", "--input-type=module", "-e", IN_NODE]
+    with subprocess.Popen(command, cwd=app, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as node:
+
+        def call(case, argument=None):
+            print(json.dumps([case, argument]), file=node.stdin, flush=True)
+            return json.loads(node.stdout.readline())
+
+        yield call
+
+
+def assert_same_as_python(views, answers, source="champion"):
+    """Probabilities within a thousandth of each other, however small, come from logits that are too."""
+    opponent = load(source)
+    for view, answer in zip(views, answers, strict=True):
+        assert "error" not in answer, view
+        advice = opponent.advise(view)
+        assert np.array_equal(answer["observation"], observe(view)), view
+        assert answer["win_chance"] == pytest.approx(advice.win_chance, abs=1e-4), view
+        theirs, ours = answer["probabilities"], advice.probabilities
+        assert theirs == pytest.approx(ours, rel=1e-3, abs=0), view
+        is_near_tie = ours[answer["move"]] > 0.999 * ours[advice.move]
+        assert answer["move"] == advice.move or is_near_tie, view
 
 
 def save_for_the_runtime(path):
@@ -70,18 +107,6 @@ def hosting(folder):
 
 
 @contextmanager
-def serving(*command, cwd):
-    """The URL that a framework's own server prints."""
-    with subprocess.Popen(
-        command, cwd=cwd, env=QUIET, stdout=subprocess.PIPE, text=True, start_new_session=True
-    ) as server:
-        try:
-            yield next(url for line in server.stdout for url in re.findall(r"http://127\.0\.0\.1:\d+", line))
-        finally:
-            os.killpg(server.pid, signal.SIGTERM)
-
-
-@contextmanager
 def chromium():
     flags = ["--disable-gpu", "--js-flags=--liftoff-only"]  # Optimising the runtime would outlast the tests.
     with sync_playwright() as playwright:
@@ -96,72 +121,3 @@ def watched_page(browser):
         heavy = re.compile(r"/(ort)[.-][^/]*$|/([a-z_]+)[^/]*\.onnx$")
         context.on("request", lambda request: fetched.extend(map("".join, heavy.findall(request.url))))
         yield context.new_page(), fetched
-
-
-def program(views, entry="eights"):
-    """A module whose `moves()` asks the champion, or the file at `source`, about these views."""
-    return f"""
-        import {{ load }} from "{entry}";
-        export async function moves(source, count) {{
-          const opponent = await load(source);
-          const views = {json.dumps(views)}.slice(0, count);
-          return (await Promise.all(views.map((view) => opponent.act(view)))).join(" ");
-        }}
-    """
-
-
-def write_files(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-
-
-IN_A_WORKER = """
-    import { moves } from "./moves-small.js";
-    moves().then(postMessage, (error) => postMessage(String(error)));
-"""
-IN_A_PAGE = """
-    import { moves } from "./moves.js";
-    export function start() {
-      const show = (text) => (document.querySelector("output").textContent = text);
-      const worker = () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
-      const tasks = {
-        "?one": () => moves("champion", 1),
-        "?all": () => moves(),
-        "?other": () => moves("/other.onnx", 1),
-        "?worker": () => new Promise((done) => (worker().onmessage = ({ data }) => done(data))),
-      };
-      tasks[location.search]().then(show, show);
-    }
-"""
-
-
-def write_bundled_app(app, views):
-    """What Vite and Next.js both build. The first view is of standard Crazy Eights."""
-    scripts = {"moves.js": program(views), "moves-small.js": program(views, "eights/small")}
-    page = '<output></output><script type="module">import { start } from "./start.js"; start();</script>'
-    write_files(app, scripts | {"start.js": IN_A_PAGE, "worker.js": IN_A_WORKER, "index.html": page})
-    save_for_the_runtime(app / "public" / "other.onnx")
-
-
-def check_bundled_app(browser, url, moves):
-    every_model = {path.stem for path in (ROOT / "models").glob("*.onnx")}
-    for task, shown, needed in (
-        ("one", moves[0], {"crazy_eights"}),
-        ("all", " ".join(moves), every_model),
-        ("worker", " ".join(moves), every_model),
-        ("other", moves[0], {"other", "ort"}),
-    ):
-        with watched_page(browser) as (page, fetched):
-            page.goto(f"{url}?{task}", timeout=PATIENCE_MS)
-            expect(page.locator("output")).not_to_be_empty(timeout=PATIENCE_MS)
-            assert page.locator("output").text_content() == shown, task
-            assert set(fetched) == needed, task
-
-
-def check_vite(vite, app, browser, moves):
-    with serving(vite, "--host", "127.0.0.1", "--port", "0", cwd=app) as url:
-        check_bundled_app(browser, url, moves)
-    run(vite, "build", cwd=app)
-    with hosting(app / "dist") as url:
-        check_bundled_app(browser, url, moves)

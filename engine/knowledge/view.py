@@ -34,10 +34,10 @@ def _without_implied(history: Any) -> Any:
     """Apps log skips and reshuffles, which the rules already tell."""
     if not isinstance(history, list | tuple) or len(history) > 2 * MAX_HISTORY:
         return history
-    return [event for event in history if not _is_implied(event)]
+    return [event for event in history if not is_implied(event)]
 
 
-def _is_implied(event: Any) -> bool:
+def is_implied(event: Any) -> bool:
     move = event.get("move") if isinstance(event, dict) else None
     return isinstance(move, str) and move.strip().lower() in _IMPLIED_EVENTS
 

@@ -1,15 +1,19 @@
 // What the tests ask of the JavaScript package, in Node and in Chromium alike.
 
-import { LEVELS, load, observe } from "eights";
+import { LEVELS, load, Memory, observe } from "eights";
+import { OpponentFile } from "./node_modules/eights/src/agents/opponent-file.js";
+import { setOf } from "./node_modules/eights/src/rules/cards.js";
+import { parseMove } from "./node_modules/eights/src/rules/names.js";
 
-const orError = (promise) => promise.catch((error) => ({ error: error.message, type: error.name }));
+const described = (error) => ({ error: error.message, type: error.name });
+const orError = (promise) => promise.catch(described);
 
 const cases = {
   levels: async () => LEVELS,
 
   /** Each view's observation and advice, or its error. The calls overlap, as a careless page's would. */
-  async advise({ views, source }) {
-    const opponent = await load(source);
+  async advise({ views, source, options }) {
+    const opponent = await load(source, options);
     const answer = async (view) => ({ ...(await opponent.advise(view)), observation: [...observe(view)] });
     return Promise.all(views.map((view) => orError(answer(view))));
   },
@@ -19,7 +23,26 @@ const cases = {
     return Promise.all(views.map((view) => opponent.act(view)));
   },
 
+  /** By legal move, from a shipped file, with no runtime to fall back on. */
+  async logits(vectors) {
+    const files = {};
+    const answer = async ({ model, view }) => {
+      files[model] ??= OpponentFile.open(new URL(import.meta.resolve(`eights/models/${model}`)), () => null);
+      const { logits } = await (await files[model]).run(observe(view), setOf(view.legal.map(parseMove)));
+      return Object.fromEntries(view.legal.map((move) => [move, logits[parseMove(move)]]));
+    };
+    return Promise.all(vectors.map(answer));
+  },
+
+  /** The result, or the error, of each call of a method of one `Memory`. */
+  async remember({ game, options, calls }) {
+    const memory = new Memory(game, options);
+    return Promise.all(calls.map(async ([method, ...given]) => memory[method](...given)).map(orError));
+  },
+
   refusals: (calls) => Promise.all(calls.map((call) => orError(load(...call)))),
+
+  smallEntry: async ({ source, view }) => (await (await import("eights/small")).load(source)).act(view),
 
   fromBytes: async ({ bytes, view }) => (await load(new Uint8Array(bytes).buffer)).advise(view),
 };

@@ -1,42 +1,45 @@
-"""The npm package as `npm pack` makes it, held against Python in Node and in Chromium."""
+"""The npm package as `npm pack` makes it, held against Python in Node."""
 
-import functools
 import json
+import random
 import re
 import shutil
-import subprocess
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import numpy as np
 import onnx
 import pytest
+from house_tables import random_changes
 from hypothesis import given
-from npm_package import PACKAGE, ROOT, install_offline, pack, run
+from npm_package import (
+    PACKAGE,
+    ROOT,
+    assert_same_as_python,
+    install_offline,
+    node_in,
+    pack,
+    run,
+    save_for_the_runtime,
+)
+from onnx import TensorProto, helper, numpy_helper
 from playing import seeded
-from playwright.sync_api import expect, sync_playwright
 from sample_views import (
     AS_TYPED,
+    REQUIRED,
     VIEW,
     WRONG_VIEWS,
     damaged_views,
     foreign_views,
     lays_as_in_the_examples,
-    only_required,
-    real_views,
 )
+from views_everywhere import views_everywhere
+from write_vectors import VECTORS
 
 from eights.agents import LEVELS, load
-from eights.engine import observe
+from eights.agents.opponent_file import metadata_for
+from eights.engine import MOVES, observe
 from eights.engine.knowledge.view import View
 
-IN_NODE = """
-import { createInterface } from "node:readline";
-import { call } from "./cases.mjs";
-for await (const line of createInterface({ input: process.stdin })) console.log(await call(line));
-"""
-NODE = ("node", "--liftoff-only")  # Optimising the runtime's WebAssembly would take longer than these tests.
+CHAMPION = ROOT / "models" / "crazy_eights.onnx"
 
 
 @pytest.fixture(scope="module")
@@ -44,99 +47,192 @@ def app(tmp_path_factory):
     """A user's project, with the packed package unpacked in its node_modules."""
     app = tmp_path_factory.mktemp("app")
     install_offline(pack(tmp_path_factory.mktemp("checkout")), app)
-    for file in ("opponent_in_node.mjs", "opponent_in_a_page.html"):
-        shutil.copy(ROOT / "examples" / file, app)
-    shutil.copy(Path(__file__).with_name("cases.mjs"), app)
     return app
 
 
 @pytest.fixture(scope="module")
 def node(app):
-    """Calls a function of cases.mjs."""
-    command = [*NODE, "--input-type=module", "-e", IN_NODE]
-    with subprocess.Popen(command, cwd=app, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as node:
-
-        def call(case, argument=None):
-            print(json.dumps([case, argument]), file=node.stdin, flush=True)
-            return json.loads(node.stdout.readline())
-
-        yield call
+    with node_in(app) as node:
+        yield node
 
 
-def assert_same_as_python(views, answers):
-    champion = load("champion")
-    for view, answer in zip(views, answers, strict=True):
-        advice = champion.advise(view)
-        assert np.array_equal(answer["observation"], observe(view)), view
-        assert answer["move"] == advice.move, view
-        assert answer["probabilities"] == pytest.approx(advice.probabilities, abs=1e-4)
-        assert answer["win_chance"] == pytest.approx(advice.win_chance, abs=1e-4)
-
-
-def test_node_agrees_with_python_on_a_thousand_real_views(node):
-    views = real_views()
-    assert len(views) >= 1000
-    assert_same_as_python(views, node("advise", {"views": views}))
-
-
-def test_node_agrees_with_python_under_other_peoples_rules(node):
-    longest = VIEW | {"history": [{"seat": 0, "move": "draw"}, {"seat": 0, "move": "9S"}] * 5000}
-    views = [
-        *foreign_views(),
-        *map(only_required, real_views()[::3]),
-        AS_TYPED,
-        VIEW | {"seed": "mine", "turn": None},
-        longest,
+def save_linear(path, games, version, outputs=("logits", "value"), value_operator="Sigmoid"):
+    """An opponent with random weights, whose answer changes with every number that it is shown."""
+    size, actions = (330, 58) if version == 1 else (830, 64)
+    weights = np.random.default_rng(0).normal(0, 0.1, (size, actions + 1)).astype(np.float32)
+    nodes = [
+        helper.make_node("MatMul", ["observation", "policy"], ["logits"]),
+        helper.make_node("MatMul", ["observation", "critic"], ["sum"]),
+        helper.make_node("Sub", ["sum", "one"], ["odds"]),
+        helper.make_node(value_operator, ["odds"], ["value"]),
     ]
+    constants = {"policy": weights[:, 1:], "critic": weights[:, 0], "one": np.ones(1, np.float32)}
+    graph = helper.make_graph(
+        nodes,
+        "linear",
+        [
+            helper.make_tensor_value_info("observation", TensorProto.FLOAT, ["batch", size]),
+            helper.make_tensor_value_info("action_mask", TensorProto.BOOL, ["batch", actions]),
+        ],
+        list(map(helper.make_empty_tensor_value_info, outputs)),
+        [numpy_helper.from_array(array, name) for name, array in constants.items()],
+    )
+    model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 15)])
+    helper.set_model_props(model, metadata_for(games, version, "{}"))
+    onnx.save(model, path)
+    return str(path)
+
+
+@pytest.fixture(scope="module")
+def linear(app):
+    return save_linear(app / "linear.onnx", ["crazy_eights", "black_jack"], 2)
+
+
+def assert_same_answers_and_refusals(node, views, source):
+    """Return how many views were accepted."""
+    accepted = 0
+    for view, answer in zip(views, node("advise", {"views": views, "source": source}), strict=True):
+        if "error" in answer:
+            field = re.match("bad view: (house_rules: [a-z_ ]+: |[^:]+: )", answer["error"])[0]
+            with pytest.raises(ValueError, match=f"^{re.escape(field)}"):
+                observe(view) if view["legal"] else load(source).act(view)
+        else:
+            assert_same_as_python([view], [answer], source)
+            accepted += 1
+    return accepted
+
+
+def test_node_gives_the_test_vectors(node):
+    vectors = json.loads(VECTORS.read_text())["vectors"]
+    answers = node("advise", {"views": [vector["view"] for vector in vectors]})
+    for vector, answer, logits in zip(vectors, answers, node("logits", vectors), strict=True):
+        assert np.array_equal(answer["observation"], np.float32(vector["observation"]))
+        assert logits == pytest.approx(vector["logits"], abs=1e-3, rel=0)
+        assert answer["win_chance"] == pytest.approx(vector["value"], abs=1e-4)
+        assert answer["move"] == vector["move"]
+
+
+def test_the_champion_is_pythons_at_every_table(node):
+    views = views_everywhere(10)
     assert_same_as_python(views, node("advise", {"views": views}))
 
 
-def test_chromium_runs_the_example_page_and_agrees_with_python(app):
-    handler = functools.partial(SimpleHTTPRequestHandler, directory=app)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as files, sync_playwright() as playwright:
-        threading.Thread(target=files.serve_forever, daemon=True).start()
-        page = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--js-flags=--liftoff-only"]
-        ).new_page()
-        page.goto(f"http://127.0.0.1:{files.server_port}/opponent_in_a_page.html")
+def test_views_with_gaps_and_impossible_histories_are_read_as_python_reads_them(node, linear):
+    chooser = random.Random(0)
 
-        def call(case, argument):
-            script = "async (line) => (await import('./cases.mjs')).call(line)"
-            return json.loads(page.evaluate(script, json.dumps([case, argument])))
+    def loosened(view):
+        history = list(view["history"])
+        for _ in range(chooser.choice([0, 0, 1, 20])):
+            move = chooser.choice([*MOVES, *["draw", "pass", "penalty", "skip", " Reshuffle"] * 8])
+            event = {"seat": chooser.randrange(len(view["hand_sizes"])), "move": move}
+            history.insert(chooser.randint(0, len(history)), event | {"took": chooser.choice([None, 0, 2])})
+        changed = view | {"history": history, "legal": view["legal"] + chooser.choice([[], [], ["draw"]])}
+        return {key: value for key, value in changed.items() if key in REQUIRED or chooser.random() < 0.75}
 
-        expect(page.locator("output")).to_contain_text(lays_as_in_the_examples(), timeout=60_000)
-        answers = call("advise", {"views": real_views()})
-        (missing,) = call("refusals", [["./nowhere.onnx"]])
-        files.shutdown()
-    assert_same_as_python(real_views(), answers)
-    assert missing["error"] == "cannot fetch ./nowhere.onnx: HTTP 404"
+    longest = VIEW | {"history": [{"seat": 0, "move": "draw"}, {"seat": 0, "move": "9S"}] * 5000}
+    seatless = VIEW | {"history": [{"move": "reshuffle"}, {"seat": None, "move": "skip"}]}
+    own_keys = VIEW | {"seed": "mine", "turn": None, "phase": "playing", "rules": 3}
+    views = [
+        *map(loosened, views_everywhere(10)),
+        *foreign_views()[::3],
+        AS_TYPED,
+        longest,
+        seatless,
+        own_keys,
+    ]
+    assert assert_same_answers_and_refusals(node, views, linear) > 0.9 * len(views)
 
 
-def test_the_node_example_runs(app):
-    assert lays_as_in_the_examples() in run(*NODE, "opponent_in_node.mjs", cwd=app)
+def test_a_version_1_opponent_plays_a_house_table_as_in_python(node, tmp_path):
+    source = save_linear(tmp_path / "old.onnx", ["crazy_eights"], 1)
+    views = [
+        view for view in views_everywhere(10) if view["game"] == "crazy_eights" and "house_rules" in view
+    ]
+    by_greedy = 0
+    for view, answer in zip(views, node("advise", {"views": views, "source": source}), strict=True):
+        if set(view["legal"]) <= set(MOVES[:58]):
+            assert_same_as_python([view], [answer], source)
+        else:
+            greedy = load("greedy", seed=0)
+            assert answer["move"] in {greedy.act(view) for _ in range(40)}
+            assert answer["win_chance"] == pytest.approx(load(source).advise(view).win_chance, abs=1e-4)
+            by_greedy += 1
+    assert by_greedy > 10
+
+
+def test_rules_are_spelled_and_refused_as_in_python(node, linear):
+    values = [
+        *(
+            None,
+            True,
+            False,
+            0,
+            1,
+            2,
+            7,
+            10,
+            26,
+            32,
+            54,
+            55,
+            1.5,
+            [],
+            [None],
+            [[]],
+            [10, "9"],
+            ["Q"] * 201,
+            {},
+        ),
+        *(
+            "",
+            "none",
+            " Null",
+            "Yes",
+            "off",
+            "maybe",
+            " 3 ",
+            "PASS",
+            "q",
+            "10♠",
+            "q ♠ k",
+            "8,K;2",
+            "['Q', 'K']",
+        ),
+        *("X1", "QS", "draw", "2: 2, QS=5", "{2:2 K:1}", "2:2:2", ["2:2", "2:3"], {"2": 2.0, "2♥": "5"}),
+        *({"2": 0}, {"X1": 2}, {"q": 1, "Q": 2}, {"T": 3, "10": 3}),
+    ]
+    chooser = random.Random(0)
+    rules = [
+        *({key: value} for key in View(**VIEW).options.in_force.written() for value in values),
+        *(random_changes(chooser) for _ in range(150)),
+        *("Mau-Mau", " mau mau\r\n", "uno", "ours.toml", "constructor", {}, {"Draw-Limit": 2}),
+        *({"skip": "Q", "SKIP": "K"}, {"__proto__": 1}),
+    ]
+    view = VIEW | {"hand": ["TH", "8S", "KD", "7C"]}
+    games = ("crazy_eights", "black_jack")
+    views = [view | {"game": chooser.choice(games), "house_rules": changes} for changes in rules]
+    assert 200 < assert_same_answers_and_refusals(node, views, linear) < len(views) - 200
+
+    typos = node(
+        "advise", {"views": [view | {"house_rules": typo} for typo in ({"draw_limt": 1}, "mao_mao")]}
+    )
+    assert [typo["error"].split()[-1] for typo in typos] == ["draw_limit", "mau_mau"]
 
 
 def test_a_wrong_view_is_refused_by_field(node):
-    *answers, not_an_object = node("advise", {"views": [*(view for _, view in WRONG_VIEWS), [VIEW]]})
-    for (field, _), answer in zip(WRONG_VIEWS, answers, strict=True):
+    at_a_house_table = {"house_rules": [], "phase": "naming", "drawn": -1, "skips": 2, "passes": "1"}
+    wrong = [*WRONG_VIEWS, *((k, VIEW | {"house_rules": {}} | {k: v}) for k, v in at_a_house_table.items())]
+    *answers, not_an_object = node("advise", {"views": [*(view for _, view in wrong), [VIEW]]})
+    for (field, _), answer in zip(wrong, answers, strict=True):
         assert answer["error"].startswith(f"bad view: {field}: ")
         assert answer["type"] == "RangeError"
     assert not_an_object["error"] == "bad view: must be an object"
 
 
-def test_javascript_takes_and_refuses_the_same_damaged_views_as_python(node):
+def test_javascript_takes_and_refuses_the_same_damaged_views_as_python(node, linear):
     views = []
     seeded(300)(given(damaged_views())(lambda view: views.append(view)))()
-    champion, accepted = load("champion"), 0
-    for view, answer in zip(views, node("advise", {"views": views}), strict=True):
-        if "error" in answer:
-            field = answer["error"].split(": ")[1]
-            with pytest.raises(ValueError, match=f"^bad view: {re.escape(field)}: "):
-                champion.act(view)
-        else:
-            assert_same_as_python([view], [answer])
-            accepted += 1
-    assert 20 < accepted < len(views) - 20
+    assert 20 < assert_same_answers_and_refusals(node, views, linear) < len(views) - 20
 
 
 def test_a_seed_repeats_choices_that_follow_the_probabilities(node):
@@ -154,19 +250,31 @@ def test_the_levels_are_pythons(node):
 
 
 def test_an_exported_file_loads_from_a_path_or_bytes_and_plays_only_its_game(node):
-    file = ROOT / "models" / "crazy_eights.onnx"
-    own, other = node("advise", {"source": str(file), "views": [VIEW, VIEW | {"game": "black_jack"}]})
+    own, other = node("advise", {"source": str(CHAMPION), "views": [VIEW, VIEW | {"game": "black_jack"}]})
     assert_same_as_python([VIEW], [own])
     assert other["error"] == "game: this opponent plays crazy_eights, not black_jack"
-    assert node("fromBytes", {"bytes": list(file.read_bytes()), "view": VIEW})["move"] == own["move"]
+    assert node("fromBytes", {"bytes": list(CHAMPION.read_bytes()), "view": VIEW})["move"] == own["move"]
+
+
+def test_a_file_with_other_operators_runs_on_the_runtime_which_the_small_entry_lacks(node, tmp_path):
+    save_for_the_runtime(other := tmp_path / "other.onnx")
+    assert_same_as_python([VIEW], node("advise", {"source": str(other), "views": [VIEW]}))
+    assert node("smallEntry", {"source": str(CHAMPION), "view": VIEW}) == load("champion").act(VIEW)
+    assert 'from "eights"' in node("smallEntry", {"source": str(other), "view": VIEW})["error"]
+
+
+@pytest.mark.parametrize(
+    "form", [{"outputs": ["value", "logits"]}, {"outputs": ["logits"]}, {"value_operator": "Min"}], ids=str
+)
+def test_outputs_go_by_name_and_a_value_that_is_no_chance_is_left_out(node, tmp_path, form):
+    source = save_linear(tmp_path / "odd.onnx", ["crazy_eights"], 1, **form)
+    assert_same_as_python([VIEW], node("advise", {"source": source, "views": [VIEW]}), source)
 
 
 def test_what_cannot_be_loaded_is_refused_with_its_cause(node, tmp_path):
     def with_metadata(name, **changes):
-        model = onnx.load(ROOT / "models" / "crazy_eights.onnx")
-        onnx.helper.set_model_props(
-            model, {entry.key: entry.value for entry in model.metadata_props} | changes
-        )
+        model = onnx.load(CHAMPION)
+        helper.set_model_props(model, {entry.key: entry.value for entry in model.metadata_props} | changes)
         onnx.save(model, tmp_path / name)
         return [str(tmp_path / name)]
 
@@ -177,23 +285,38 @@ def test_what_cannot_be_loaded_is_refused_with_its_cause(node, tmp_path):
         "no such file": [str(tmp_path / "absent.onnx")],
         "is not a whole, self-contained ONNX model": [str(ROOT / "pyproject.toml")],
         "its metadata names no game": with_metadata("foreign.onnx", game="chess"),
-        "its feature_version is 2; this release reads 1": with_metadata("newer.onnx", feature_version="2"),
+        "its feature_version is 3; this release reads 1": with_metadata("newer.onnx", feature_version="3"),
+        "do not fit black_jack": [save_linear(tmp_path / "mislabelled.onnx", ["black_jack"], 1)],
     }
     for cause, answer in zip(calls, node("refusals", list(calls.values())), strict=True):
         assert cause in answer["error"]
+
+
+def test_the_node_example_runs(app):
+    shutil.copy(ROOT / "examples" / "opponent_in_node.mjs", app)
+    assert lays_as_in_the_examples() in run("node", "opponent_in_node.mjs", cwd=app)
+
+
+def test_the_package_is_fit_to_publish(app):
+    installed = app / "node_modules" / "eights"
+    about = json.loads((installed / "package.json").read_text())
+    assert (about["license"], about.get("private")) == ("MIT", None)
+    assert (installed / "LICENSE").read_text() == (ROOT / "LICENSE").read_text()
 
 
 def test_the_source_fits_its_published_types():
     run("npm", "run", "check", cwd=PACKAGE)
 
 
-def test_a_users_typescript_finds_the_types_with_every_key_of_a_view(app):
-    view = real_views()[0]
+def test_a_users_typescript_finds_the_types_with_every_key_of_a_view_and_of_the_rules(app):
+    view = views_everywhere(10)[-1] | {"house_rules": {}}
     assert view.keys() == View.model_fields.keys()
     (app / "user.mts").write_text(f"""
-        import {{ load, type View }} from "eights";
+        import {{ load, Memory, type RuleChanges, type View }} from "eights";
         const view: Required<View> = {json.dumps(view)};
-        const move: string = await (await load()).act(view);
+        const rules: Required<RuleChanges> = {json.dumps(View(**VIEW).options.in_force.written())};
+        const memory = new Memory("crazy_eights", {{ starter: "7H", rules }});
+        const move: string = await (await load()).act(memory.view(0, view.hand, view.legal));
         // @ts-expect-error: six required keys are missing.
         await (await load()).act({{ game: "crazy_eights" }});
     """)

@@ -1,4 +1,4 @@
-"""The examples of "Use an opponent in your game". The two for the npm package run in test_javascript.py."""
+"""The examples of "Use an opponent in your game". The two for the npm package run in its own tests."""
 
 import json
 import re
@@ -8,7 +8,9 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 from sample_views import VIEW, lays_as_in_the_examples, only_required, real_views
+from write_vectors import VECTORS, outputs_for, shipped_sessions
 
 from eights.agents import load
 from eights.engine import observe
@@ -55,3 +57,15 @@ def test_the_manuals_views_are_sound():
     views = [json.loads(block) for block in re.findall(r'```json\n(\{\s*"game".*?)```', page, re.DOTALL)]
     assert views
     assert all(load("champion").act(view) in view["legal"] for view in views)
+
+
+def test_the_test_vectors_are_those_of_the_shipped_files():
+    """When a model has changed, `make vectors` writes them anew."""
+    vectors, sessions = json.loads(VECTORS.read_text())["vectors"], shipped_sessions()
+    assert {vector["model"] for vector in vectors} == set(sessions)
+    for vector in vectors:
+        logits, value = outputs_for(vector["view"], sessions[vector["model"]])
+        assert np.array_equal(np.float32(vector["observation"]), observe(vector["view"]))
+        assert vector["logits"] == pytest.approx(logits, abs=1e-3, rel=0)
+        assert vector["value"] == pytest.approx(value, abs=1e-4)
+        assert vector["move"] == max(logits, key=logits.get) == load("champion").act(vector["view"])

@@ -1,11 +1,60 @@
 export type GameName = "crazy_eights" | "black_jack";
 
+/** Ranks, like `"Q"`, and single cards, like `"QS"`. */
+export type Cards = readonly (string | number)[] | string | null;
+
+/** Changes to a game's rules. Each key replaces the game's value whole. */
+export interface RuleChanges {
+  /** 52, or 32: sevens to aces. */
+  pack?: number;
+  /** 0 to 2. */
+  jokers?: number;
+  /** Cards each; null is 7 for two players and 5 for more. */
+  deal?: number | null;
+  /** The most cards drawn one at a time in a turn; null is no limit. */
+  draw_limit?: number | null;
+  /** Whether a player who could lay a card may draw or pass instead. */
+  draw_by_choice?: boolean;
+  /** Whether the turn goes on after a draw. */
+  lay_after_draw?: boolean;
+  /** `reshuffle`, `pass` or `end`. */
+  empty_stock?: string;
+  /** Whether more cards of the same rank may follow. */
+  sets?: boolean;
+  /** Whether a `pick_up` card answers a debt. */
+  stacking?: boolean;
+  /** They open on anything but a debt. */
+  wild?: Cards;
+  /** After them, the player names the suit. */
+  names_suit?: Cards;
+  /** They answer a debt and clear it. */
+  cancels?: Cards;
+  /** They make the next player miss a go. */
+  skip?: Cards;
+  /** They reverse the order of play. */
+  reverse?: Cards;
+  /** Ranks that are covered in the same turn, or cost one card. */
+  cover?: Cards;
+  /** Ranks and cards, each with what it adds to the debt. */
+  pick_up?: Readonly<Record<string, number>> | string | null;
+}
+
+/** Changes, or the name of a preset, such as `mau_mau`. */
+export type HouseRules = RuleChanges | string;
+
 /** Something that every seat saw. */
 export interface HistoryEvent {
   seat: number;
   /** A move's name, or `penalty`. */
   move: string;
   /** The cards received by a `draw` or a `penalty`. */
+  took?: number | null;
+}
+
+/** The rules already tell these, so they are passed over. */
+export interface ImpliedEvent {
+  seat?: number | null;
+  move: "skip" | "reshuffle";
   took?: number | null;
 }
 
@@ -43,7 +92,44 @@ export interface View {
   /** The card that began the pile. */
   starter?: string | null;
   /** This hand, oldest first. */
-  history?: readonly HistoryEvent[] | null;
+  history?: readonly (HistoryEvent | ImpliedEvent)[] | null;
+
+  /** Without it, the game's own rules are meant. The keys below count only beside it. */
+  house_rules?: HouseRules | null;
+  /** Of the turn in progress. */
+  phase?: "open" | "go_on" | "call" | null;
+  /** The cards drawn one at a time in this turn. */
+  drawn?: number | null;
+  /** The players who will miss a go after this turn. */
+  skips?: number | null;
+  /** The idle passes in a row so far. */
+  passes?: number | null;
+}
+
+export interface MemoryOptions {
+  /** The card that began the pile. */
+  starter: string;
+  /** 2, the default, to 6. */
+  players?: number;
+  rules?: HouseRules | null;
+  calls?: "auto" | "manual";
+  /** In a match: the points so far, by seat, */
+  scores?: readonly number[] | null;
+  /** and the points that win it. */
+  target?: number | null;
+}
+
+/** What everyone has seen of one hand. It holds no hidden card, so one serves every seat. */
+export class Memory {
+  /** Begin just after the deal. */
+  constructor(game: GameName, options: MemoryOptions);
+  /**
+   * Note a move, or a `penalty`. Give the cards that it `took` only where the rules say otherwise.
+   * A wrong event throws a `RangeError`, and changes nothing.
+   */
+  see(seat: number | null, move: string, took?: number | null): void;
+  /** The view of `seat`, with every key. `legal` is empty if it is not to move. */
+  view(seat: number, hand: readonly string[], legal: readonly string[]): View;
 }
 
 /** An opponent's move, and what it thinks of the position. */
@@ -76,8 +162,11 @@ export interface LoadOptions {
 /** The champion's temperature at each level. */
 export const LEVELS: Readonly<{ easy: number; medium: number; hard: number }>;
 
-/** The shipped champion, which plays both games, or an exported opponent. */
+/**
+ * The shipped champion, which plays both games under any house rules, or an exported opponent.
+ * The champion fetches a model when a view first needs it. After a failed fetch, ask again.
+ */
 export function load(source?: "champion" | OpponentSource, options?: LoadOptions): Promise<Opponent>;
 
-/** A view as the 330 numbers that a network reads. */
+/** A view as the numbers that a network reads: 330, or 830 with `house_rules`. */
 export function observe(view: View): Float32Array;

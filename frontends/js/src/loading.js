@@ -1,12 +1,13 @@
 // From a name or a file to an opponent, as in agents/loading.py.
 
-import { Opponent } from "./opponent.js";
-import { OpponentFile } from "./opponent-file.js";
-import { seededRandom } from "./random.js";
-import { once } from "./read.js";
+import { Opponent } from "./agents/learned.js";
+import { OpponentFile } from "./agents/opponent-file.js";
+import { seedFrom } from "./agents/random.js";
+import { once } from "./agents/read.js";
 
 /** @import * as Eights from "./index.js" */
-/** @import { Runtime } from "./opponent-file.js" */
+/** @import { Rules } from "./rules/house.js" */
+/** @import { Runtime } from "./agents/opponent-file.js" */
 
 const MAX_TEMPERATURE = 100;
 
@@ -18,7 +19,10 @@ export function loaderWith(runtime) {
   const champions = {
     crazy_eights: shipped(new URL("eights/models/crazy_eights.onnx", import.meta.url)),
     black_jack: shipped(new URL("eights/models/black_jack.onnx", import.meta.url)),
+    house_rules: shipped(new URL("eights/models/house_rules.onnx", import.meta.url)),
   };
+  /** @param {Rules} rules */
+  const championFor = (rules) => champions[rules.isHouse ? "house_rules" : rules.game]();
 
   return async (source = "champion", { temperature = 0, seed } = {}) => {
     if (!(typeof temperature === "number" && temperature >= 0 && temperature <= MAX_TEMPERATURE)) {
@@ -31,7 +35,6 @@ export function loaderWith(runtime) {
       throw new RangeError(`unknown agent '${source}'; use champion, or the address of an .onnx file`);
     }
     const own = source === "champion" ? null : await OpponentFile.open(source, runtime);
-    const random = seededRandom(seed ?? Math.floor(Math.random() * 2 ** 53));
-    return new Opponent(async (view) => own ?? champions[view.game](), temperature, random);
+    return new Opponent(own ? async () => own : championFor, temperature, seed ?? seedFrom(Math.random));
   };
 }

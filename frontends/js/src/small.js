@@ -1,16 +1,19 @@
 // The entry `eights/small`, which never names onnxruntime-web, so that no bundler copies it.
 // index.d.ts documents both entries, and the type checker holds them to it.
 
-import { setOf } from "./cards.js";
-import { observation } from "./features.js";
+import { observation } from "./knowledge/features.js";
+import { Memory as HandMemory } from "./knowledge/memory.js";
+import { tableOf } from "./knowledge/replay.js";
+import { parseView } from "./knowledge/view.js";
 import { loaderWith } from "./loading.js";
-import { Replay } from "./replay.js";
-import { parseView } from "./view.js";
 
 /** @import * as Eights from "./index.js" */
 
 /** @type {typeof Eights.LEVELS} */
 export const LEVELS = Object.freeze({ easy: 40, medium: 12, hard: 0 });
+
+/** @type {typeof Eights.Memory} */
+export const Memory = HandMemory;
 
 export const load = loaderWith(async () => {
   throw new RangeError('this file needs onnxruntime-web: import load from "eights", not "eights/small"');
@@ -19,5 +22,5 @@ export const load = loaderWith(async () => {
 /** @type {typeof Eights.observe} */
 export function observe(given) {
   const view = parseView(given);
-  return observation(view, new Replay(view), setOf(view.legal.map(({ move }) => move)));
+  return observation(tableOf(view, false), view.rules.isHouse ? 2 : 1);
 }

@@ -10,3 +10,8 @@ export function seededRandom(seed) {
     return (Number((noise ^ (noise >> 31n)) >> 12n) + 0.5) / 2 ** 52;
   };
 }
+
+/** @param {() => number} random */
+export function seedFrom(random) {
+  return Math.floor(random() * 2 ** 53);
+}

@@ -49,16 +49,15 @@ export function listOf(read, most) {
  * @returns {Reader<{ [Key in keyof Fields]: ReturnType<Fields[Key]> }>}
  */
 export function objectOf(fields) {
-  return (/** @type {any} */ value) => {
-    if (typeof value !== "object" || value === null || Array.isArray(value))
-      throw new RangeError("must be an object");
+  return (value) => {
+    if (!isObject(value)) throw new RangeError("must be an object");
     const entries = Object.entries(fields).map(([key, read]) => [key, readField(key, read, value[key])]);
     return Object.fromEntries(entries);
   };
 }
 
 /** @template T @param {string} field @param {Reader<T>} read @param {unknown} value */
-function readField(field, read, value) {
+export function readField(field, read, value) {
   try {
     return read(value);
   } catch (error) {
@@ -69,4 +68,24 @@ function readField(field, read, value) {
       throw new FieldError(field, value === undefined ? "is required" : error.message);
     throw error;
   }
+}
+
+/** A `RangeError` from `work` gets `what` before its message. @template T @param {string} what @param {() => T} work */
+export function refusing(what, work) {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof RangeError ? new RangeError(`${what}: ${error.message}`) : error;
+  }
+}
+
+/** @param {unknown} value @returns {value is Record<string, unknown>} */
+export function isObject(value) {
+  return typeof value === "object" && value !== null && !(Symbol.iterator in value);
+}
+
+/** A value, short enough for a message of one line. @param {unknown} value */
+export function shown(value) {
+  if (typeof value === "string") return `'${JSON.stringify(value.slice(0, 30)).slice(1, -1)}'`;
+  return Object(value) !== value ? String(value) : Array.isArray(value) ? "a list" : "an object";
 }

@@ -2,7 +2,7 @@
 
 import { nodeFiles, once, read } from "./read.js";
 
-/** @import { Graph } from "./onnx/model.js" */
+/** @import { Graph } from "../onnx/model.js" */
 
 const IN_AN_IMPORT_MAP = "onnxruntime-web/wasm";
 

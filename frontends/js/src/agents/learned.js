@@ -1,0 +1,91 @@
+// A learned opponent, as in agents/learned.py.
+
+import { observation } from "../knowledge/features.js";
+import { tableOf } from "../knowledge/replay.js";
+import { parseView } from "../knowledge/view.js";
+import { bit, CARDS, DRAW, DRAW_OR_PASS, members } from "../rules/cards.js";
+import { greedyMove } from "./greedy.js";
+import { seededRandom, seedFrom } from "./random.js";
+
+/** @import { Advice, View } from "../index.js" */
+/** @import { Table } from "../knowledge/replay.js" */
+/** @import { Rules } from "../rules/house.js" */
+/** @import { OpponentFile } from "./opponent-file.js" */
+
+const TIE = 1e-4; // Runtimes round differently, so logits this close are equal, and the first move is played.
+
+export class Opponent {
+  #fileFor;
+  #temperature;
+  #random;
+
+  /** @param {(rules: Rules) => Promise<OpponentFile>} fileFor @param {number} temperature @param {number} seed */
+  constructor(fileFor, temperature, seed) {
+    this.#fileFor = fileFor;
+    this.#temperature = temperature;
+    this.#random = seededRandom(seed);
+  }
+
+  /** @param {View} view */
+  async act(view) {
+    return (await this.advise(view)).move;
+  }
+
+  /** @param {View} given @returns {Promise<Advice>} */
+  async advise(given) {
+    const view = parseView(given);
+    if (view.legal.length === 0) throw new RangeError("bad view: legal: there is no move to choose from");
+    // Split off before the wait, so that calls made side by side still follow the seed.
+    const random = seededRandom(seedFrom(this.#random));
+    const file = await this.#fileFor(view.rules);
+    if (!file.games.includes(view.game)) {
+      throw new RangeError(`game: this opponent plays ${file.games[0]}, not ${view.game}`);
+    }
+    const { moves, logits, winChance } = await score(file, tableOf(view), random);
+    const noisy = logits.map((logit) => logit - this.#temperature * Math.log(-Math.log(random())));
+    const chances = softmax(logits, this.#temperature || 1);
+    const spellings = new Map(view.legal.map(({ move, spelling }) => [move, spelling]));
+    return {
+      move: /** @type {string} */ (spellings.get(moves[firstBest(noisy)])),
+      probabilities: Object.fromEntries(
+        [...spellings].map(([move, name]) => [name, chances[moves.indexOf(move)] ?? 0]),
+      ),
+      win_chance: winChance,
+    };
+  }
+}
+
+/**
+ * The moves that a network would consider, with their logits. It never draws by choice unless it was told of
+ * that rule. Where a legal move lies beyond its actions, `greedy` chooses.
+ * @param {OpponentFile} file @param {Table} table @param {() => number} random
+ */
+async function score(file, table, random) {
+  const knowsToDraw = file.featureVersion > 1 && table.rules.draw_by_choice;
+  const mustLay = table.legal & CARDS && table.phase === "open" && !knowsToDraw;
+  const isBeyond = table.legal >> BigInt(file.actionCount) !== 0n;
+  const legal = isBeyond ? bit(DRAW) : mustLay ? table.legal & ~DRAW_OR_PASS : table.legal;
+
+  const outputs = await file.run(observation({ ...table, legal }, file.featureVersion), legal);
+  const logits = members(legal).map((move) => outputs.logits[move]);
+  if (!logits.every(Number.isFinite))
+    throw new RangeError("the opponent gave a logit that is not a finite number");
+  return {
+    moves: isBeyond ? [greedyMove(table, random)] : members(legal),
+    logits,
+    winChance: outputs.winChance,
+  };
+}
+
+/** @param {number[]} scores */
+function firstBest(scores) {
+  const best = Math.max(...scores);
+  return scores.findIndex((score) => score >= best - TIE);
+}
+
+/** @param {number[]} scores @param {number} temperature */
+function softmax(scores, temperature) {
+  const weights = scores.map((score) => Math.exp((score - Math.max(...scores)) / temperature));
+  const total = weights.reduce((sum, weight) => sum + weight);
+  return weights.map((weight) => weight / total);
+}

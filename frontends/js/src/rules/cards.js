@@ -1,0 +1,73 @@
+// The ids of cards and moves, as in engine/rules/cards.py. A set of them is the bits of a BigInt.
+
+export const SUITS = "CDHS";
+export const RANKS = "A23456789TJQK";
+export const NO_SUIT = -1;
+const JOKER = RANKS.length;
+
+// A card's id is the id of the move that lays it: 13 × suit + rank, or a Joker's.
+export const FIRST_SUIT_MOVE = 52;
+export const [DRAW, PASS, JOKER_1, JOKER_2, END, CALL_LAST_CARD, CALL_CARDS, CALL_NONE] = range(56, 64);
+export const PENALTY = 64; // An event in a history, never a move.
+
+const IDS = range(0, PENALTY + 1);
+const BITS = IDS.map((id) => 1n << BigInt(id));
+export const PACK = setOf(range(0, 52));
+export const SHORT_PACK = setOf(members(PACK).filter((card) => !"23456".includes(RANKS[rankOf(card)])));
+export const JOKERS = setOf([JOKER_1, JOKER_2]);
+export const CARDS = PACK | JOKERS;
+export const SUIT_MOVES = setOf(range(FIRST_SUIT_MOVE, DRAW));
+export const DRAW_OR_PASS = setOf([DRAW, PASS]);
+export const CALLS = setOf([CALL_LAST_CARD, CALL_CARDS, CALL_NONE]);
+
+export const EVERY_CARD = members(CARDS);
+export const OF_SUIT = range(0, 4).map((suit) => setOf(EVERY_CARD.filter((card) => suitOf(card) === suit)));
+export const OF_RANK = range(0, 14).map((rank) => setOf(EVERY_CARD.filter((card) => rankOf(card) === rank)));
+
+export const MAX_SEATS = 6;
+export const MAX_CARDS = EVERY_CARD.length;
+
+/** @param {number} card */
+export function suitOf(card) {
+  return card < 52 ? Math.floor(card / 13) : NO_SUIT;
+}
+
+/** @param {number} card */
+export function rankOf(card) {
+  return card < 52 ? card % 13 : JOKER;
+}
+
+/** What it counts in Crazy Eights. @param {number} card */
+export function pointsOf(card) {
+  return rankOf(card) === JOKER || RANKS[rankOf(card)] === "8" ? 50 : Math.min(rankOf(card) + 1, 10);
+}
+
+/** @param {number} id */
+export function bit(id) {
+  return BITS[id];
+}
+
+/** @param {Iterable<number>} ids */
+export function setOf(ids) {
+  return [...ids].reduce((set, id) => set | BITS[id], 0n);
+}
+
+/** In rising order. @param {bigint} set */
+export function members(set) {
+  return IDS.filter((id) => has(set, id));
+}
+
+/** @param {bigint} set @param {number} id */
+export function has(set, id) {
+  return (set & BITS[id]) !== 0n;
+}
+
+/** @param {bigint} set */
+export function count(set) {
+  return set.toString(2).replaceAll("0", "").length;
+}
+
+/** @param {number} start @param {number} stop */
+export function range(start, stop) {
+  return new Array(stop - start).fill(start).map((first, step) => first + step);
+}

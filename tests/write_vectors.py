@@ -1,0 +1,66 @@
+"""Write models/test_vectors.json, for ports to other languages. Run it whenever a shipped model changes."""
+
+import itertools
+import json
+from pathlib import Path
+
+import numpy as np
+from sample_views import only_required
+from views_everywhere import EVERY_TABLE, PRESET_TABLES, STANDARD_TABLES, decisions_at
+
+from eights.agents import load
+from eights.agents.opponent_file import session_for
+from eights.engine import MOVES, observe
+
+MODELS = Path(__file__).parents[1] / "models"
+VECTORS = MODELS / "test_vectors.json"
+CLEAR_LEAD = 0.01  # So that no runtime's rounding changes the move.
+
+
+def model_for(view):
+    return f"{'house_rules' if 'house_rules' in view else view['game']}.onnx"
+
+
+def outputs_for(view, session):
+    """The logit of each legal move, and the chance of winning."""
+    actions = session.get_inputs()[1].shape[1]
+    given = {"observation": observe(view)[None], "action_mask": np.isin(MOVES[:actions], view["legal"])[None]}
+    logits, value = session.run(["logits", "value"], given)
+    return {move: float(logits[0, MOVES.index(move)]) for move in view["legal"]}, float(value[0])
+
+
+def shipped_sessions():
+    return {path.name: session_for(path.read_bytes()) for path in MODELS.glob("*.onnx")}
+
+
+def first_clear_vector(views, sessions):
+    for view in views:
+        logits, value = outputs_for(view, sessions[model_for(view)])
+        second, best = sorted(logits.values())[-2:]
+        if best - second > CLEAR_LEAD:
+            return {
+                "model": model_for(view),
+                "view": view,
+                # The fewest digits that give each float32 back.
+                "observation": [int(x) if x.is_integer() else float(str(x)) for x in observe(view)],
+                "logits": {move: round(logit, 5) for move, logit in logits.items()},
+                "value": round(value, 5),
+                "move": load("champion").act(view),
+            }
+    raise AssertionError("no view had a clear best move")
+
+
+def sources():
+    """For each vector, the views that it may be made from."""
+    for seed, table in enumerate([*STANDARD_TABLES, *PRESET_TABLES[::3], *EVERY_TABLE[-16:]]):
+        yield itertools.islice(decisions_at(table, seed), seed % 8, 200)
+    for table in STANDARD_TABLES[:6:2]:
+        yield map(only_required, itertools.islice(decisions_at(table), 200))
+
+
+if __name__ == "__main__":
+    sessions = shipped_sessions()
+    lines = [json.dumps(first_clear_vector(views, sessions), separators=(",", ":")) for views in sources()]
+    head = f'"format": "eights-test-vectors", "version": 1, "actions": {json.dumps(MOVES)}'
+    VECTORS.write_text(f'{{{head}, "vectors": [\n' + ",\n".join(lines) + "\n]}\n")
+    print(f"Wrote {len(lines)} vectors to {VECTORS}")
