@@ -19,8 +19,8 @@ class Entrant:
     agent: Agent
 
 
-def entrant(given: AgentLike, game: str, name: str | None = None) -> Entrant:
-    """The agent that `given` stands for, checked to play `game`."""
+def entrant(given: AgentLike, options: Options, name: str | None = None) -> Entrant:
+    """The agent that `given` stands for, checked to play at such a table."""
     if isinstance(given, str | os.PathLike):
         own_name = os.fspath(given).strip()
         agent = _named(own_name)
@@ -33,7 +33,7 @@ def entrant(given: AgentLike, game: str, name: str | None = None) -> Entrant:
     if not callable(getattr(agent, "act", None)):
         raise ValueError(f"{name} is not an agent: it has no act(view) method")
     if isinstance(agent, BuiltInAgent):
-        _check_game(agent, name, game)
+        _check_table(agent, name, options)
     return Entrant(name, agent)
 
 
@@ -61,13 +61,15 @@ def _imported(text: str) -> Agent:
         raise ValueError(f"cannot load {text}: {type(error).__name__}: {error}") from error
 
 
-def _check_game(agent: BuiltInAgent, name: str, game: str) -> None:
+def _check_table(agent: BuiltInAgent, name: str, options: Options) -> None:
     try:
-        agent.check_table(Options(game))
-    except ValueError:
-        if agent.name == "champion":
-            raise
-        (other,) = set(GAMES) - {game}
+        agent.check_table(options)
+    except ValueError as error:
+        (other,) = set(GAMES) - {options.game}
+        try:
+            agent.check_table(Options(other))
+        except ValueError:
+            raise error from None
         raise ValueError(
-            f"{name} plays {other}, not {game}; pass --game {other} (in Python, game={other!r})"
+            f"{name} plays {other}, not {options.game}; pass --game {other} (in Python, game={other!r})"
         ) from None

@@ -1,14 +1,22 @@
-"""One agent against another."""
+"""One agent against another, or two against the same one."""
 
 import os
+from collections import Counter
+from dataclasses import replace
+from typing import Any
 
-from ..engine.rules.options import DEFAULT_MAX_MOVES, Options
+import numpy as np
+
+from ..engine.rules.options import Options
 from ..engine.validation import seed_or_fresh, whole_number
+from .comparison import Comparison
 from .duel import MAX_GAMES, Duel
 from .entrants import AgentLike, entrant
 from .records import folder_for_records
 from .result import Result
+from .rounds import Round
 from .schedule import Progress, play_duels, worker_count
+from .tally import Tally
 
 
 def evaluate(
@@ -16,26 +24,20 @@ def evaluate(
     vs: AgentLike = "greedy",
     games: int = 10_000,
     *,
-    game: str = "crazy_eights",
-    players: int = 2,
     seed: int | None = None,
-    match: bool | None = None,
-    calls: str | None = None,
-    max_moves: int = DEFAULT_MAX_MOVES,
     record: str | os.PathLike[str] | None = None,
     workers: int | None = 1,
     progress: Progress | None = None,
+    **table: Any,
 ) -> Result:
     """Play `agent` against `vs` in all the other seats. Each deal is played with `agent` in each seat.
 
-    An agent is a name, an `.onnx` path or any object with `act(view)`. The table's options are `Game`'s.
+    An agent is a name, an `.onnx` path or any object with `act(view)`. `table` takes the options of `Game`:
+    `game`, `players`, `match`, `calls`, `max_moves` and `rules`.
     `record` is a folder to keep the games in. `workers=None` uses every core, for the same result.
     An agent that raises or plays an illegal move raises `AgentFailure`, which holds the result so far.
     """
-    options = Options(game, players, match, calls, max_moves)
-    games, seed = whole_number("games", games, 1, MAX_GAMES), seed_or_fresh(seed)
-    workers = worker_count(workers)
-    duel = Duel(entrant(agent, game), entrant(vs, game), options, games, seed)
+    duel, workers = _duel(agent, vs, games, Options(**table), seed), worker_count(workers)
     if record is not None:
         duel.record = folder_for_records(record)
     return _played(duel, workers, progress)
@@ -43,8 +45,60 @@ def evaluate(
 
 def spot_check(agent: AgentLike, vs: AgentLike, games: int, options: Options, seed: int) -> Result:
     """A trainer's evaluation. A network's time goes by the call, so it gets the largest batches."""
-    sides = entrant(agent, options.game), entrant(vs, options.game)
-    return _played(Duel(*sides, options, games, seed, rounds_wanted=1), workers=1, progress=None)
+    return _played(replace(_duel(agent, vs, games, options, seed), rounds_wanted=1), workers=1, progress=None)
+
+
+def compare(
+    a: AgentLike,
+    b: AgentLike,
+    vs: AgentLike = "greedy",
+    games: int = 10_000,
+    *,
+    seed: int | None = None,
+    workers: int | None = 1,
+    progress: Progress | None = None,
+    **table: Any,
+) -> Comparison:
+    """`evaluate` both `a` and `b` on the same `games` games, and measure the difference deal by deal."""
+    first = _duel(a, vs, games, Options(**table), seed)
+    second = replace(first, agent=entrant(b, first.options), tally=Tally())
+    pairs = _Pairs(first)
+    failures = play_duels([first, second], worker_count(workers), progress, abreast=pairs.add)
+    # After a failure, one of them may have played further than the other.
+    results = (
+        replace(first, tally=pairs.tallies[0]).result(),
+        replace(second, tally=pairs.tallies[1]).result(),
+    )
+    comparison = Comparison.of(*results, pairs.leads)
+    for failure in failures:
+        failure.so_far = comparison
+        raise failure
+    return comparison
+
+
+class _Pairs:
+    """Sets each round of the `first` duel beside the second's round of the same deals, which follows it."""
+
+    def __init__(self, first: Duel) -> None:
+        self._first = first
+        self.tallies = Tally(), Tally()
+        self.leads: Counter[tuple[int, int]] = Counter()
+
+    def add(self, round_: Round) -> None:
+        if round_.duel is self._first:
+            self._waiting = round_
+        elif not round_.failure:
+            deals = np.arange(0, round_.size, round_.duel.options.players)
+            games = np.diff(deals, append=round_.size)
+            leads = np.add.reduceat(self._waiting.won.astype(int) - round_.won, deals)
+            self.leads.update(zip(games.tolist(), leads.tolist(), strict=True))
+            for tally, each in zip(self.tallies, (self._waiting, round_), strict=True):
+                tally.add(each.tally)
+
+
+def _duel(agent: AgentLike, vs: AgentLike, games: int, options: Options, seed: int | None) -> Duel:
+    games, seed = whole_number("games", games, 1, MAX_GAMES), seed_or_fresh(seed)
+    return Duel(entrant(agent, options), entrant(vs, options), options, games, seed)
 
 
 def _played(duel: Duel, workers: int, progress: Progress | None) -> Result:

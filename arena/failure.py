@@ -26,7 +26,3 @@ class AgentFailure(ValueError):
 
     def to_dict(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in ("agent", "problem", "seed", "view", "record")}
-
-
-def raised(error: BaseException) -> str:
-    return f"raised {type(error).__name__}: {error}"

@@ -1,10 +1,12 @@
 """What an evaluation found."""
 
+import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from ..engine.rules.house import PRESETS, rules_of
+
 RESULT_FORMAT = "eights-evaluation"
-RESULT_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Versioned JSON data."""
-        return {"format": RESULT_FORMAT, "version": RESULT_VERSION, **asdict(self), "ci95": list(self.ci95)}
+        header = {"format": RESULT_FORMAT, "version": version_for(self.table)}
+        return {**header, **asdict(self), "ci95": list(self.ci95)}
 
     def __str__(self) -> str:
         low, high = self.ci95
@@ -45,7 +48,20 @@ class Result:
         return "\n".join(lines)
 
 
+def version_for(table: dict[str, Any]) -> int:
+    """A reader of version 1 would take results under house rules for the standard game's."""
+    return 2 if "rules" in table else 1
+
+
 def describe_table(table: dict[str, Any]) -> str:
+    rules = f" with {_describe_rules(table['game'], table['rules'])}" if "rules" in table else ""
     if table["game"] == "black_jack":
-        return f"Black Jack, {table['players']} players, {table['calls']} calls"
-    return f"Crazy Eights, {table['players']} players, {'match' if table['match'] else 'single hand'}"
+        return f"Black Jack{rules}, {table['players']} players, {table['calls']} calls"
+    return f"Crazy Eights{rules}, {table['players']} players, {'match' if table['match'] else 'single hand'}"
+
+
+def _describe_rules(game: str, changes: dict[str, Any]) -> str:
+    for preset in PRESETS if game == "crazy_eights" else ():
+        if rules_of(game, preset).changes() == changes:
+            return f"{preset} rules"
+    return f"house rules {json.dumps(changes)}"

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterable, Mapping
 from itertools import combinations, permutations
+from typing import Any
 
 import numpy as np
 
-from ..engine.rules.options import DEFAULT_MAX_MOVES, Options
+from ..engine.rules.options import Options
 from ..engine.validation import seed_or_fresh, whole_number
 from .duel import MAX_GAMES, Duel
 from .entrants import AgentLike, Entrant, entrant
@@ -21,24 +22,20 @@ def tournament(
     agents: Iterable[AgentLike] | Mapping[str, AgentLike],
     games: int = 1000,
     *,
-    game: str = "crazy_eights",
-    players: int = 2,
     seed: int | None = None,
-    match: bool | None = None,
-    calls: str | None = None,
-    max_moves: int = DEFAULT_MAX_MOVES,
     workers: int | None = None,
     progress: Progress | None = None,
+    **table: Any,
 ) -> Standings:
     """Play `games` games for each pairing, as `evaluate` does, and rate the agents. A mapping names them.
 
     An agent that raises or plays an illegal move drops out, and the others finish. Then its
     `AgentFailure` is raised, with the standings as `so_far`.
     """
-    options = Options(game, players, match, calls, max_moves)
+    options = Options(**table)
     games, seed = whole_number("games", games, 1, MAX_GAMES), seed_or_fresh(seed)
     workers = worker_count(workers)
-    field = _field(agents, game)
+    field = _field(agents, options)
     # With two players, one set of games tells both sides' stories.
     pairs = list(combinations(field, 2) if options.players == 2 else permutations(field, 2))
     seeds = np.random.default_rng(seed).integers(2**53, size=len(pairs)).tolist()
@@ -61,7 +58,7 @@ def tournament(
     return standings
 
 
-def _field(agents: Iterable[AgentLike] | Mapping[str, AgentLike], game: str) -> list[Entrant]:
+def _field(agents: Iterable[AgentLike] | Mapping[str, AgentLike], options: Options) -> list[Entrant]:
     if isinstance(agents, str | os.PathLike) or not isinstance(agents, Iterable):
         raise ValueError("a tournament takes a list of agents")
     given = list(agents.items()) if isinstance(agents, Mapping) else [(None, agent) for agent in agents]
@@ -69,7 +66,7 @@ def _field(agents: Iterable[AgentLike] | Mapping[str, AgentLike], game: str) -> 
         raise ValueError(f"a tournament takes 2 to {MAX_AGENTS} agents, not {len(given)}")
     field: dict[str, Entrant] = {}
     for name, agent in given:
-        new = entrant(agent, game, name)
+        new = entrant(agent, options, name)
         unique, number = new.name, 1
         while unique in field:
             number += 1

@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from threading import Event
 
-import numba
-
+from ..agents.stopping import run_stoppable
+from ..engine.compiling.threads import thread_count
 from ..engine.validation import whole_number
 from .duel import Duel
 from .failure import AgentFailure
@@ -21,12 +21,19 @@ Progress = Callable[[int, int], None]
 
 
 def worker_count(workers: int | None) -> int:
-    every_core = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
-    return whole_number("workers", every_core if workers is None else workers, 1, MAX_WORKERS)
+    return whole_number("workers", thread_count() if workers is None else workers, 1, MAX_WORKERS)
 
 
-def play_duels(duels: Sequence[Duel], workers: int, progress: Progress | None) -> list[AgentFailure]:
+def play_duels(
+    duels: Sequence[Duel],
+    workers: int,
+    progress: Progress | None,
+    abreast: Callable[[Round], None] | None = None,
+) -> list[AgentFailure]:
     """Fill in each duel's tally. An agent that fails plays no more, and the others go on.
+
+    With `abreast`, duels of one length take turns, a round each. It is told of each round as it ends, and a
+    failure stops them all.
 
     Compiled code and networks release the GIL, so threads are enough. A user's own object is only ever
     called from this thread, game after game, so it may keep state.
@@ -36,17 +43,21 @@ def play_duels(duels: Sequence[Duel], workers: int, progress: Progress | None) -
     stop = Event()
 
     def goes_on(duel: Duel) -> bool:
-        return all(failure.agent not in (duel.agent.name, duel.vs.name) for failure in failures)
+        return all(
+            not abreast and failure.agent not in (duel.agent.name, duel.vs.name) for failure in failures
+        )
 
     def start(round_: Round) -> Future[None] | None:
-        return pool.submit(round_.play, stop) if workers > 1 and round_.duel.is_batched else None
+        return (
+            pool.submit(run_stoppable, stop, round_.play) if workers > 1 and round_.duel.is_batched else None
+        )
 
     def rounds() -> Iterator[Round]:
-        for duel in duels:
-            for first_game in duel.rounds():
-                if not goes_on(duel):
+        for together in [duels] if abreast else [[duel] for duel in duels]:
+            for first_game in together[0].rounds():
+                if not goes_on(together[0]):
                     break
-                yield Round(duel, first_game)
+                yield from (Round(duel, first_game) for duel in together)
 
     waiting = rounds()
     started: deque[tuple[Round, Future[None] | None]] = deque()
@@ -63,10 +74,12 @@ def play_duels(duels: Sequence[Duel], workers: int, progress: Progress | None) -
                 if future:
                     future.result()
                 else:
-                    round_.play(stop)
+                    round_.play()
                 round_.keep_records()
                 round_.duel.tally.add(round_.tally)
                 played += totals(round_.tally.deals)[0]
+                if abreast:
+                    abreast(round_)
                 if round_.failure:
                     failures.append(round_.failure)
     finally:

@@ -10,10 +10,9 @@ from typing import Any
 
 from .failure import AgentFailure
 from .ratings import Rating
-from .result import Result, describe_table
+from .result import Result, describe_table, version_for
 
 STANDINGS_FORMAT = "eights-tournament"
-STANDINGS_VERSION = 1
 
 _FILES = ("tournament.json", "ratings.csv", "results.csv", "report.html")
 _RATING_COLUMNS = ("agent", "rating", "ci95_low", "ci95_high")
@@ -50,7 +49,7 @@ class Standings:
         """Versioned JSON data."""
         return {
             "format": STANDINGS_FORMAT,
-            "version": STANDINGS_VERSION,
+            "version": version_for(self.table),
             "agents": self.agents,
             "table": self.table,
             "seed": self.seed,

@@ -1,15 +1,19 @@
-"""What `eval` and `tournament` share: their options, and progress on stderr."""
+"""What `eval`, `compare` and `tournament` share: their options, progress on stderr, and printing."""
 
+import json
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+if TYPE_CHECKING:
+    from ..arena import Comparison, Result
+
 AGENT_HELP = (
-    "random, greedy, tips, ismcts, champion, an .onnx file or module:object. "
+    "random, greedy, tips, ismcts, champion, master, an .onnx file or module:object. "
     "A setting follows @, as in champion@easy, FILE.onnx@0.5 (a temperature) or ismcts@5000 (simulations)."
 )
 WorkersOption = Annotated[
@@ -18,7 +22,25 @@ WorkersOption = Annotated[
         "--workers", metavar="N", help="Threads; they never change a result.  [default: every core]"
     ),
 ]
+VsOption = Annotated[str, typer.Option("--vs", metavar="AGENT", help="Plays all the other seats.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 _SECONDS_BETWEEN_LINES = 5
+
+
+def print_outcome(play: "Callable[..., Result | Comparison]", as_json: bool) -> None:
+    """Print what `play(progress=...)` finds or, if an agent fails, what it had found by then."""
+    from ..arena import AgentFailure
+
+    try:
+        with showing_progress() as progress:
+            outcome = play(progress=progress)
+    except AgentFailure as failure:
+        if as_json:
+            print(json.dumps({**failure.so_far.to_dict(), "failure": failure.to_dict()}))
+        elif failure.so_far.games:
+            print(f"Stopped early. So far:\n{failure.so_far}")
+        raise
+    print(json.dumps(outcome.to_dict()) if as_json else outcome)
 
 
 @contextmanager

@@ -37,6 +37,7 @@ def command(
 def _frames(path: Path, seat: int | None) -> Iterator[str]:
     """Each move under the table as its player saw it, or as `seat` did, and last the outcome."""
     from ..arena.records import read
+    from ..arena.result import describe_table
     from ..engine import Game
     from ..engine.validation import whole_number
     from ..envs.rendering import text_of
@@ -50,6 +51,8 @@ def _frames(path: Path, seat: int | None) -> Iterator[str]:
     for number, move in enumerate(record["moves"], 1):
         mover, hands_played = game.turn, game.hands_played
         lines = [text_of(game.view(mover if seat is None else seat))]
+        if number == 1:
+            lines.insert(0, describe_table(game.options.for_game()) + "\n")
         game.play(move)
         lines.append(f"Move {number} of {len(record['moves'])}: {players[mover]} plays {move}")
         if game.hands_played > hands_played:

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .games_played import AGENT_HELP, WorkersOption, showing_progress
-from .options import CallsOption, GameOption, PlayersOption, SeedOption, SingleHandOption, table_options
+from .options import (
+    CallsOption,
+    GameOption,
+    PlayersOption,
+    RuleOption,
+    RulesOption,
+    SeedOption,
+    SingleHandOption,
+    table_options,
+)
 
 if TYPE_CHECKING:
     from ..arena import Standings
@@ -20,6 +29,8 @@ def command(
     players: PlayersOption = 2,
     single_hand: SingleHandOption = False,
     calls: CallsOption = None,
+    rules: RulesOption = None,
+    rule: RuleOption = None,
     seed: SeedOption = None,
     workers: WorkersOption = None,
 ) -> None:
@@ -28,7 +39,7 @@ def command(
     from ..arena.standings import folder_for_standings
 
     folder = folder_for_standings(out)
-    table = table_options(game, players, single_hand, calls)
+    table = table_options(game, players, single_hand, calls, rules, rule)
     try:
         with showing_progress() as progress:
             standings = tournament(agents, games, **table, seed=seed, workers=workers, progress=progress)

@@ -2,6 +2,7 @@ import json
 import sys
 import tracemalloc
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
 
@@ -71,6 +72,7 @@ def test_an_opponent_for_the_other_game_names_the_flag(eights):
         ("eval greedy --calls manual", "calls is an option of black_jack"),
         ("tournament greedy --out report", "2 to 64 agents"),
         ("tournament greedy tips --out my_bots.py", "not a writable folder"),
+        ("compare greedy nobody", "unknown agent"),
         ("replay missing.json", "missing.json"),
     ],
 )
@@ -120,6 +122,31 @@ def test_a_record_stuffed_with_values_is_refused_without_being_parsed(eights, re
     tracemalloc.stop()
     assert_refused(outcome, "more than a game of 1,000,000 moves")
     assert peak < 2 * record.stat().st_size
+
+
+def test_house_rules_are_named_wherever_results_are_shown_or_kept(eights, users_folder):
+    assert "with mau_mau rules" in eights("eval greedy --games 2 --rules Mau-Mau --record games")[1]
+    assert "with mau_mau rules" in eights("replay games/game-000001.json")[1]
+    line = "tournament greedy random --games 4 --single-hand --out"
+    assert '"skip": ["8", "K"]' in eights(line, "house", "--rules", "draw_three", "--rule", "skip=8,K")[1]
+    assert "draw_limit" in (users_folder / "house" / "report.html").read_text()
+    eights(line, "standard")
+    house, standard = (
+        json.loads(Path(name, "tournament.json").read_text()) for name in ("house", "standard")
+    )
+    assert (house["version"], house["table"]["rules"]) == (2, {"draw_limit": 3, "skip": ["8", "K"]})
+    assert (standard["version"], "rules" in standard["table"]) == (1, False)
+
+
+@pytest.mark.parametrize(
+    "line", ["eval tips --record new", "tournament tips greedy --out new", "compare tips tips"]
+)
+@pytest.mark.parametrize(
+    ("rules", "cause"), [("--rule skips=Q", "skips"), ("--rule deal=20 --players 3", "deal")]
+)
+def test_bad_rules_get_their_line_before_anything_is_written(eights, line, rules, cause):
+    assert_refused(eights(f"{line} {rules}"), cause)
+    assert not Path("new").exists()
 
 
 def test_records_are_never_overwritten(eights, record):

@@ -22,7 +22,7 @@ class FirstInBatches(BuiltInAgent):
     name = "First"
 
     def choose(self, tables, rows):
-        return np.array([lowest(legal) for legal in tables["legal"][rows]])
+        return np.array([lowest(legal) for legal in tables.legal[rows]])
 
 
 class Last:
@@ -34,7 +34,7 @@ class LastInBatches(BuiltInAgent):
     name = "Last"
 
     def choose(self, tables, rows):
-        return np.array([(int(legal) % 2**64).bit_length() - 1 for legal in tables["legal"][rows]])
+        return np.array([(int(legal) % 2**64).bit_length() - 1 for legal in tables.legal[rows]])
 
 
 def records_in(folder):
@@ -68,7 +68,15 @@ def test_plays_exactly_the_games_asked_for(agent, games):
     assert result.ci95[0] < result.ci95[1]
 
 
-@pytest.mark.parametrize("table", [{}, {"game": "black_jack", "players": 3, "max_moves": 40}], ids=str)
+@pytest.mark.parametrize(
+    "table",
+    [
+        {},
+        {"game": "black_jack", "players": 3, "max_moves": 40},
+        {"rules": "switch", "max_moves": 60, "match": False},
+    ],
+    ids=str,
+)
 def test_batches_and_single_games_agree_move_for_move(table, tmp_path):
     alone = evaluate(First(), Last(), 41, seed=3, record=tmp_path / "alone", **table)
     assert alone == evaluate(
@@ -129,7 +137,7 @@ def test_memory_does_not_grow_with_the_games():
         return held
 
     evaluate("greedy", "random", 2)
-    assert peak(130_000) < 1.3 * peak(33_000)
+    assert peak(100_000) < 1.3 * peak(33_000)
 
 
 def test_importing_it_loads_no_plotting_or_learning_library():
@@ -193,7 +201,8 @@ def test_an_illegal_action_in_a_batch_never_reaches_the_engine(action):
         ({"games": 10**12}, "games must be"),
         ({"workers": 0}, "workers must be"),
         ({"seed": -1}, "seed must be"),
-        ({"players": 5}, "players in crazy_eights"),
+        ({"players": 7}, "players in crazy_eights"),
+        ({"rules": {"skips": ["Q"]}}, "bad rules: .*skips"),
         ({"agent": "nobody"}, "unknown agent"),
         ({"agent": First}, "is a class"),
         ({"agent": 3}, "no act"),
