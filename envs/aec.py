@@ -1,7 +1,6 @@
 """Either game as a PettingZoo environment, in which the seats act one at a time."""
 
 import random
-import reprlib
 from typing import Any
 
 import gymnasium
@@ -11,12 +10,12 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
-from ..engine import FEATURES, Game
-from ..engine.rules.options import DEFAULT_MAX_MOVES, Options
+from ..engine.rules.options import Options
 from ..engine.rules.table import MAX_CARDS, MAX_SEATS
-from ..engine.validation import seed_or_fresh
+from ..engine.validation import checked_flag, seed_or_fresh
 from .rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, render
 from .spaces import observation_space
+from .starts import games_to_try, position_in
 
 _NUMPY = (np.integer, np.ndarray)
 
@@ -25,7 +24,7 @@ class EightsAECEnv(AECEnv):
     """One `Game` an episode, held in `game`. Agent `player_N` sits in seat N.
 
     With `skip_forced`, agents are asked only when they have a choice. `seed` serves a first `reset` that
-    is given none.
+    is given none. With `flat`, an observation is the bare array, and the mask is in the agent's info.
     """
 
     def __init__(
@@ -34,17 +33,13 @@ class EightsAECEnv(AECEnv):
         players: int = 2,
         *,
         seed: int | None = None,
-        match: bool | None = None,
-        calls: str | None = None,
-        max_moves: int = DEFAULT_MAX_MOVES,
-        reward: str = "win",
         skip_forced: bool = True,
+        flat: bool = False,
         render_mode: str | None = None,
+        **table: Any,
     ) -> None:
-        self._options = Options(game, players, match, calls, max_moves, reward)
-        if not isinstance(skip_forced, bool | np.bool_):
-            raise ValueError(f"skip_forced must be True or False, not {reprlib.repr(skip_forced)}")
-        self._skip_forced = bool(skip_forced)
+        self._options = Options(game, players, **table)
+        self._skip_forced, self._flat = checked_flag("skip_forced", skip_forced), checked_flag("flat", flat)
         self._seed_games(seed)
         self.render_mode = checked_render_mode(render_mode)
         self.metadata = {
@@ -56,13 +51,16 @@ class EightsAECEnv(AECEnv):
 
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        actions = self._options.action_count
+        actions, version = self._options.action_count, self._options.feature_version
         self.action_spaces = {agent: Discrete(actions) for agent in self._seats}
         self.observation_spaces = {
-            agent: Dict(observation=observation_space(), action_mask=Box(0, 1, (actions,), np.int8))
+            agent: observation_space(version)
+            if flat
+            else Dict(observation=observation_space(version), action_mask=Box(0, 1, (actions,), np.int8))
             for agent in self._seats
         }
-        high = np.concatenate([np.ones(MAX_SEATS * (MAX_CARDS + 1), np.float32), observation_space().high])
+        hands_and_turn = np.ones(MAX_SEATS * (MAX_CARDS + 1), np.float32)
+        high = np.concatenate([hands_and_turn, observation_space(version).high])
         self.state_space = Box(np.zeros_like(high), high, dtype=np.float32)
 
     def observation_space(self, agent: str) -> gymnasium.Space:
@@ -72,12 +70,18 @@ class EightsAECEnv(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Deal the game that `Game` deals from `seed`; without one, the next game of the sequence."""
+        """Deal the game that `Game` deals from `seed`; without one, the next game of the sequence.
+
+        `options` may hold a `position` to begin from: the arguments of `Game.from_position`.
+        """
         if seed is not None:
             self._seed_games(seed)
-        self.game = self._deal()
-        while self.game.over:  # It was all forced moves.
-            self.game = self._deal()
+        for game in games_to_try(self._options, position_in(options), self._take_seed):
+            if self._skip_forced:
+                game.skip_forced()
+            if not game.over:
+                break
+        self.game = game
 
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.possible_agents[self.game.turn]
@@ -86,9 +90,11 @@ class EightsAECEnv(AECEnv):
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._paid = np.zeros(len(self.agents))
+        self._paid = [0.0] * len(self.agents)
         self._hands_paid = 0
         self._has_rewards = False
+        if self._flat:
+            self._show_masks()
         if self.render_mode == "human":
             self.render()
 
@@ -107,20 +113,20 @@ class EightsAECEnv(AECEnv):
             self.rewards = dict.fromkeys(self.agents, 0.0)
             self._has_rewards = False
         self.agent_selection = self.possible_agents[game.turn]
+        if self._flat:
+            self._show_masks()
         if self.render_mode == "human":
             self.render()
 
-    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
-        seat = self._seats[agent]
-        return {"observation": self.game.observation(seat), "action_mask": self.game.action_mask(seat)}
+    def observe(self, agent: str) -> Any:
+        seat, game = self._seats[agent], self.game
+        if self._flat:
+            return game.observation(seat)
+        return {"observation": game.observation(seat), "action_mask": game.action_mask(seat)}
 
     def state(self) -> NDArray[np.float32]:
         """For critics: six seats' hands, which of them is to move, and then that seat's observation."""
-        observations = np.array([self.game.observation(seat) for seat in range(self.game.players)])
-        hands = np.zeros((MAX_SEATS, MAX_CARDS), np.float32)
-        hands[: len(observations)] = observations[:, FEATURES["hand"]]
-        turn = np.arange(MAX_SEATS) == self.game.turn
-        return np.concatenate([hands.ravel(), turn, observations[self.game.turn]])
+        return self.game.log.table.state()[0]
 
     def render(self) -> str | NDArray[np.uint8] | None:
         """The table as the seat to move sees it."""
@@ -136,32 +142,32 @@ class EightsAECEnv(AECEnv):
         self._next_seed = seed_or_fresh(seed)
         self._seeds = random.Random(self._next_seed)
 
-    def _deal(self) -> Game:
-        game = Game.of(self._options, self._next_seed)
-        self._next_seed = self._seeds.getrandbits(53)
-        if self._skip_forced:
-            game.skip_forced()
-        return game
+    def _take_seed(self) -> int:
+        seed, self._next_seed = self._next_seed, self._seeds.getrandbits(53)
+        return seed
+
+    def _show_masks(self) -> None:
+        self.infos = {
+            agent: {"action_mask": self.game.action_mask(self._seats[agent])} for agent in self.agents
+        }
 
     def _pay(self) -> None:
         """Settle every hand that has ended since the last payment. There may be several."""
         earned = self._earnings()
-        self.rewards = dict(zip(self.agents, (earned - self._paid).tolist(), strict=True))
+        self.rewards = {agent: earned[seat] - self._paid[seat] for agent, seat in self._seats.items()}
         self._accumulate_rewards()
         self._paid, self._hands_paid, self._has_rewards = earned, self.game.hands_played, True
         if self.game.over:
             self.terminations = dict.fromkeys(self.agents, True)
 
-    def _earnings(self) -> NDArray[np.float64]:
-        """The sum of each seat's rewards in this game so far."""
-        game = self.game
+    def _earnings(self) -> list[float]:
+        """The sum of each seat's rewards in this game so far, in double precision."""
+        players = self._options.players
         if self._options.reward == "points":
-            return np.array(game.log.by_seat("net_points")) / self._options.target
-        earned = np.zeros(game.players)
-        if (winner := game.winner) is not None:
-            earned[:] = -1 / (game.players - 1)
-            earned[winner] = 1
-        return earned
+            return [points / self._options.target for points in self.game.log.by_seat("net_points")]
+        if (winner := self.game.winner) is None:
+            return [0.0] * players
+        return [1.0 if seat == winner else -1 / (players - 1) for seat in range(players)]
 
 
 def wrapped(env: EightsAECEnv) -> AECEnv:

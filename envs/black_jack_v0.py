@@ -15,5 +15,5 @@ def env(players: int = 2, **options: Any) -> AECEnv:
 
 
 def raw_env(players: int = 2, **options: Any) -> EightsAECEnv:
-    """The options are `calls`, `max_moves`, `seed`, `skip_forced` and `render_mode`."""
+    """The options are `calls`, `max_moves`, `rules`, `seed`, `skip_forced`, `flat` and `render_mode`."""
     return EightsAECEnv("black_jack", players, **options)

@@ -1,4 +1,4 @@
-"""Crazy Eights for 2 to 4 players, as a PettingZoo environment."""
+"""Crazy Eights for 2 to 6 players, as a PettingZoo environment."""
 
 from typing import Any
 
@@ -15,5 +15,5 @@ def env(players: int = 2, **options: Any) -> AECEnv:
 
 
 def raw_env(players: int = 2, **options: Any) -> EightsAECEnv:
-    """The options are `match`, `max_moves`, `seed`, `reward`, `skip_forced` and `render_mode`."""
+    """It takes `match`, `max_moves`, `rules`, `seed`, `reward`, `skip_forced`, `flat`, `render_mode`."""
     return EightsAECEnv("crazy_eights", players, **options)

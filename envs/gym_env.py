@@ -7,15 +7,15 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from ..agents import BuiltInAgent
 from ..agents.base import ONLY_ROW
+from ..agents.seating import SeatedGame
 from ..engine import Game, IllegalMove
-from ..engine.rules.options import DEFAULT_MAX_MOVES, Options
+from ..engine.rules.options import Options
 from ..engine.validation import checked_flag, whole_number
-from .learner_tables import ILLEGAL_REWARD
-from .opponents import Opponents, action_from_view, pool_of, reseed
+from .learner import ILLEGAL_REWARD, MaskWarning, Opponents, pool_of, reseed
 from .rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, render
 from .spaces import observation_space
+from .starts import games_to_try, position_in
 
 Observation = NDArray[np.float32]
 
@@ -25,6 +25,7 @@ class EightsEnv(gymnasium.Env[Observation, Any]):
 
     `opponent` plays all the others: a name, the path of an `.onnx` file, an object with `act(view)`, or a
     list of them to draw from for each game. An action that the mask forbids ends the game with -1.
+    `table` takes `players`, `match`, `calls`, `max_moves`, `rules` and `reward`.
     """
 
     metadata: dict[str, Any] = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
@@ -35,41 +36,44 @@ class EightsEnv(gymnasium.Env[Observation, Any]):
         game: str = "crazy_eights",
         *,
         opponent: Opponents = "greedy",
-        players: int = 2,
-        match: bool | None = None,
-        calls: str | None = None,
-        max_moves: int = DEFAULT_MAX_MOVES,
-        reward: str = "win",
         skip_forced: bool = True,
         render_mode: str | None = None,
+        **table: Any,
     ) -> None:
-        self._options = Options(game, players, match, calls, max_moves, reward)
+        self._options = Options(game, **table)
         self._skip_forced = checked_flag("skip_forced", skip_forced)
         self.render_mode = checked_render_mode(render_mode)
-        self.observation_space = observation_space()
+        self.observation_space = observation_space(self._options.feature_version)
         self.action_space = gymnasium.spaces.Discrete(self._options.action_count)
         self.seat = -1
         self._live = False
+        self._mask_warning = MaskWarning()
         self.set_opponent(opponent)
 
     def set_opponent(self, opponent: Opponents) -> None:
         """Play against this opponent, or one drawn from this list, from the next game on."""
-        self._pool = pool_of(opponent, self._options.game)
+        self._pool = pool_of(opponent, self._options)
         reseed(self._pool, self.np_random)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        """`options` may hold a `position`, in which the learner takes the seat to move."""
         super().reset(seed=seed)
         self._live = False
         if seed is not None:
             reseed(self._pool, self.np_random)
         # A seed fixes the seat as well, in such a way that successive seeds rotate it too.
         self.seat = (self.seat + 1 if seed is None else seed) % self._options.players
-        self._opponent = self._pool[self.np_random.integers(len(self._pool))]
-        self._deal()
-        while self.game.over:  # The whole game passed without the learner having a choice.
-            self._deal()
+        self._opponent_index = int(self.np_random.integers(len(self._pool)))
+        opponent, position = self._pool[self._opponent_index], position_in(options)
+        for game in games_to_try(self._options, position, lambda: int(self.np_random.integers(2**53))):
+            self.game, self.seat = game, self.seat if position is None else game.turn
+            agents = [None if seat == self.seat else opponent for seat in range(self.game.players)]
+            self._seated = SeatedGame(self.game, agents, self._skip_forced)
+            self._seated.let_agents_move(ONLY_ROW)
+            if not self.game.over:
+                break
         self._paid = 0.0
         self._live = True
         return self._present()
@@ -78,7 +82,9 @@ class EightsEnv(gymnasium.Env[Observation, Any]):
         if not self._live:
             raise ResetNeeded("no game is in play; call reset() first")
         action = self._checked(action)
-        is_legal = bool(self.game.action_mask(self.seat)[action])
+        is_legal = bool(self.game.log.legal >> action & 1)
+        if not is_legal:
+            self._mask_warning.give()
         self._live = False  # And so it stays if a user's opponent raises.
         reward = self._play(action) if is_legal else ILLEGAL_REWARD
         self._live = is_legal and not self.game.over
@@ -102,33 +108,22 @@ class EightsEnv(gymnasium.Env[Observation, Any]):
             raise ResetNeeded("there is no game to show; call reset() first")
         return render(self.game.view(self.seat), self.render_mode)
 
-    def _deal(self) -> None:
-        self.game = Game.of(self._options, int(self.np_random.integers(2**53)))
-        if self._skip_forced:
-            self.game.skip_forced()
-        self._let_opponents_move()
-
     def _play(self, action: int) -> float:
         """Play on to the learner's next turn, and return what it earned on the way."""
         self.game.step(action, self._skip_forced)
-        self._let_opponents_move()
+        self._seated.let_agents_move(ONLY_ROW)
         earned = float(self.game.log.table.earnings(ONLY_ROW, np.array([self.seat], np.int64))[0])
         reward, self._paid = earned - self._paid, earned
         return reward
 
-    def _let_opponents_move(self) -> None:
-        game, opponent = self.game, self._opponent
-        while not game.over and game.turn != self.seat:
-            if isinstance(opponent, BuiltInAgent):
-                action = int(opponent.choose(game.log.table, ONLY_ROW)[0])
-            else:
-                action = action_from_view(opponent, game)
-            game.step(action, self._skip_forced)
-
     def _present(self) -> tuple[Observation, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        info = {"action_mask": self.action_masks().view(np.int8), "seat": self.seat}
+        info = {
+            "action_mask": self.action_masks().view(np.int8),
+            "seat": self.seat,
+            "opponent": self._opponent_index,
+        }
         return self.game.observation(self.seat), info
 
     def _checked(self, action: Any) -> int:

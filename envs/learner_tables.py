@@ -1,20 +1,21 @@
 """Many tables with the learner in one seat of each: the core of both vector environments."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from ..agents import Agent, BuiltInAgent
-from ..engine import Game, IllegalMove
+from ..agents.seating import NO_AGENT, SeatedTables
+from ..engine import IllegalMove
 from ..engine.batch import MAX_TABLES
 from ..engine.rules.options import Options
 from ..engine.tables import Rows, Tables
-from ..engine.validation import checked_flag, whole_number
-from .opponents import Opponents, action_from_view, pool_of, reseed
+from ..engine.validation import checked_flag, seed_or_fresh, whole_number
+from .learner import ILLEGAL_REWARD, MaskWarning, Opponents, pool_of, reseed
 
-ILLEGAL_REWARD = -1.0
+ENDLESS = 2**62
 
 
 class Endings(NamedTuple):
@@ -22,8 +23,11 @@ class Endings(NamedTuple):
 
     rows: Rows
     observations: NDArray[np.float32]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
     won: NDArray[np.bool_]
     illegal: NDArray[np.bool_]
+    opponents: NDArray[np.int64]
     returns: NDArray[np.float32]
     lengths: NDArray[np.int64]
 
@@ -36,42 +40,56 @@ class LearnerTables:
     ) -> None:
         self.options = options
         self.size = whole_number("num_envs", size, 1, MAX_TABLES)
-        self.seats = np.zeros(self.size, np.int64)
-        self._skip_forced = checked_flag("skip_forced", skip_forced)
+        self.seats = np.arange(self.size) - 1  # Each deal moves the learner on by a seat.
+        self.opponents = np.zeros(self.size, np.int64)
+        """The place of each game's opponent in the list that it was drawn from."""
+        self.most_steps = ENDLESS
+        """A game is truncated after this many of the learner's decisions."""
         self._for_viewing = for_viewing
         self._rows = np.arange(self.size)
         self._tables = Tables.blank(options, self.size)
+        self._seated = SeatedTables(self._tables, checked_flag("skip_forced", skip_forced))
         self._paid = np.zeros(self.size, np.float32)
         self._lengths = np.zeros(self.size, np.int64)
         self._live = False
         self._rng = np.random.default_rng()
-
-        # An opponent keeps its number while a game of its is unfinished, even once it has left the pool.
-        self._agents: dict[int, Agent] = {}
+        self._own_rngs: dict[int, np.random.Generator] = {}  # Of the tables that were seeded one by one.
+        self._mask_warning = MaskWarning()
         self._pool = range(0)
-        self._opponent_at = np.full(self.size, -1)
-        # A bare table keeps no history. Where somebody needs views, a `Game` follows it move for move.
-        self._games: dict[int, Game] = {}
         self.set_opponent(opponent)
 
     def set_opponent(self, opponent: Opponents) -> None:
-        pool = pool_of(opponent, self.options.game)
+        pool, seated = pool_of(opponent, self.options), self._seated
         reseed(pool, self._rng)
-        seated = set(np.unique(self._opponent_at).tolist())
         self._pool = range(self._pool.stop, self._pool.stop + len(pool))
-        self._agents = {number: agent for number, agent in self._agents.items() if number in seated}
-        self._agents.update(zip(self._pool, pool, strict=True))
+        # An opponent keeps its number while a game of its is unfinished, even once it has left the pool.
+        playing = set(np.unique(seated.agent_at).tolist())
+        seated.agents = {number: agent for number, agent in seated.agents.items() if number in playing}
+        seated.agents.update(zip(self._pool, pool, strict=True))
 
     def reset(self, rng: np.random.Generator | None) -> None:
         """Deal every table again. Given an `rng`, all that follows depends on it alone."""
-        self._live = False
         if rng is not None:
-            self._rng = rng
-            reseed([self._agents[number] for number in self._pool], rng)
-        if rng is not None or self._opponent_at[0] < 0:
-            self.seats = self._rows - 1  # The deal moves each learner on by a seat.
+            self._own_rngs, self.seats = {}, self._rows - 1
+            self._reseed(rng)
+        self._live = False
         self._deal(self._rows)
         self._live = True
+
+    def reset_each(self, seeds: Sequence[int | None]) -> None:
+        """A table with a seed takes the seats and the deals that a single environment takes from it."""
+        if len(seeds) != self.size:
+            raise ValueError(
+                f"a list of seeds must have one for each of the {self.size} tables, not {len(seeds)}"
+            )
+        given = {row: seed_or_fresh(seed) for row, seed in enumerate(seeds) if seed is not None}
+        if given:
+            self._reseed(np.random.default_rng(list(given.values())))
+        for row, seed in given.items():
+            self._own_rngs[row] = np.random.default_rng(seed)
+            reseed([], self._own_rngs[row])  # Its first draw is for the opponents.
+            self.seats[row] = seed % self.options.players - 1
+        self.reset(None)
 
     def step(self, actions: Any) -> tuple[NDArray[np.float32], Endings]:
         """Play one action a table and the opponents' replies. Return the rewards and the games that ended."""
@@ -79,20 +97,26 @@ class LearnerTables:
         actions = self._checked(actions)
         illegal = self._tables.legal >> actions & 1 == 0
         playing = np.flatnonzero(~illegal)
+        if len(playing) < self.size:
+            self._mask_warning.give()
         self._live = False  # And so it stays if a user's opponent raises.
-        self._play(playing, actions[playing])
-        self._let_opponents_move(playing)
+        self._seated.play(playing, actions[playing])
+        self._seated.let_agents_move(playing)
 
         earned = self._tables.earnings(self._rows, self.seats)
         rewards = np.where(illegal, np.float32(ILLEGAL_REWARD), earned - self._paid)
         self._paid = np.where(illegal, self._paid + rewards, earned)
         self._lengths += 1
-        ended = np.flatnonzero(illegal | (self._tables.legal == 0))
+        terminated, truncated = illegal | (self._tables.legal == 0), self._lengths >= self.most_steps
+        ended = np.flatnonzero(terminated | truncated)
         endings = Endings(
             rows=ended,
             observations=self._tables.observe(ended, self.seats[ended]),
+            terminated=terminated[ended],
+            truncated=truncated[ended],
             won=self._tables.winner[ended] == self.seats[ended],
             illegal=illegal[ended],
+            opponents=self.opponents[ended],
             returns=self._paid[ended],
             lengths=self._lengths[ended],
         )
@@ -110,52 +134,28 @@ class LearnerTables:
     def view(self, row: int) -> dict[str, Any]:
         """The learner's view of a table, if the tables are `for_viewing`."""
         self._check_live()
-        return self._games[row].view(int(self.seats[row]))
+        return self._seated.games[row].view(int(self.seats[row]))
+
+    def _reseed(self, rng: np.random.Generator) -> None:
+        self._rng = rng
+        reseed([self._seated.agents[number] for number in self._pool], rng)
 
     def _deal(self, rows: Rows) -> None:
         self.seats[rows] = (self.seats[rows] + 1) % self.options.players
-        self._opponent_at[rows] = self._rng.integers(self._pool.start, self._pool.stop, len(rows))
+        self.opponents[rows] = self._draw(rows, len(self._pool))
+        self._seated.agent_at[rows] = self._pool.start + self.opponents[rows, None]
+        self._seated.agent_at[rows, self.seats[rows]] = NO_AGENT
         self._paid[rows] = self._lengths[rows] = 0
         while len(rows):
-            seeds = self._rng.integers(2**53, size=len(rows), dtype=np.uint64)
-            self._tables.deal(rows, seeds, self._skip_forced)
-            self._follow(rows, seeds)
-            self._let_opponents_move(rows)
+            self._seated.deal(rows, self._draw(rows, 2**53).astype(np.uint64), self._for_viewing)
+            self._seated.let_agents_move(rows)
             rows = rows[self._tables.legal[rows] == 0]  # Over before the learner had a choice.
 
-    def _follow(self, rows: Rows, seeds: NDArray[np.uint64]) -> None:
-        """Start a `Game` beside each newly dealt table that needs one."""
-        readers = {number for number in self._pool if not isinstance(self._agents[number], BuiltInAgent)}
-        if not (self._for_viewing or readers or self._games):
-            return
-        for row, seed in zip(rows.tolist(), seeds.tolist(), strict=True):
-            self._games.pop(row, None)
-            if self._for_viewing or self._opponent_at[row] in readers:
-                self._games[row] = Game.of(self.options, seed)
-                if self._skip_forced:
-                    self._games[row].skip_forced()
-
-    def _play(self, rows: Rows, actions: NDArray[np.int64]) -> None:
-        self._tables.play(rows, actions, self._skip_forced)
-        if self._games:
-            for row, action in zip(rows.tolist(), actions.tolist(), strict=True):
-                if row in self._games:
-                    self._games[row].step(action, self._skip_forced)
-
-    def _let_opponents_move(self, rows: Rows) -> None:
-        legal, turn = self._tables.legal, self._tables.turn
-        while len(rows := rows[(legal[rows] != 0) & (turn[rows] != self.seats[rows])]):
-            numbers = self._opponent_at[rows]
-            actions = np.empty(len(rows), np.int64)
-            for number in np.unique(numbers).tolist():
-                theirs = numbers == number
-                actions[theirs] = self._ask(self._agents[number], rows[theirs])
-            self._play(rows, actions)
-
-    def _ask(self, agent: Agent, rows: Rows) -> NDArray[np.int64]:
-        if isinstance(agent, BuiltInAgent):
-            return agent.choose(self._tables, rows)
-        return np.array([action_from_view(agent, self._games[row]) for row in rows.tolist()])
+    def _draw(self, rows: Rows, stop: int) -> NDArray[np.int64]:
+        if self._own_rngs:
+            rngs = (self._own_rngs.get(row, self._rng) for row in rows.tolist())
+            return np.array([rng.integers(stop) for rng in rngs], np.int64)
+        return self._rng.integers(stop, size=len(rows))
 
     def _checked(self, actions: Any) -> NDArray[np.int64]:
         actions = np.asarray(actions)

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from ..engine.rules.options import DEFAULT_MAX_MOVES, Options
+from ..engine.rules.options import Options
 from ..engine.validation import seed_or_fresh
 from .gym_env import EightsEnv
+from .learner import Opponents
 from .learner_tables import LearnerTables
-from .opponents import Opponents
 from .rendering import checked_render_mode, render
 from .spaces import observation_space
+from .starts import refuse_position
 
 __all__ = ["EightsVecEnv"]
 
@@ -29,20 +30,18 @@ class EightsVecEnv(VecEnv):
         num_envs: int = 256,
         *,
         opponent: Opponents = "greedy",
-        players: int = 2,
-        match: bool | None = None,
-        calls: str | None = None,
-        max_moves: int = DEFAULT_MAX_MOVES,
-        reward: str = "win",
         skip_forced: bool = True,
         render_mode: str | None = None,
         seed: int | None = None,
+        **table: Any,
     ) -> None:
-        options = Options(game, players, match, calls, max_moves, reward)
+        options = Options(game, **table)
         self.render_mode = checked_render_mode(render_mode)
         self._tables = LearnerTables(options, num_envs, opponent, skip_forced, render_mode is not None)
         super().__init__(
-            self._tables.size, observation_space(), gymnasium.spaces.Discrete(options.action_count)
+            self._tables.size,
+            observation_space(options.feature_version),
+            gymnasium.spaces.Discrete(options.action_count),
         )
         self.metadata = dict(EightsEnv.metadata)
         self._started = time.monotonic()
@@ -58,6 +57,8 @@ class EightsVecEnv(VecEnv):
         return self._tables.masks()
 
     def reset(self) -> NDArray[np.float32]:
+        for options in self._options:
+            refuse_position(options)
         seed = self._seeds[0]
         self._tables.reset(None if seed is None else np.random.default_rng(seed))
         self._reset_seeds()
@@ -73,12 +74,13 @@ class EightsVecEnv(VecEnv):
         dones[endings.rows] = True
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         seconds = time.monotonic() - self._started
-        for row, observation, won, illegal, total, length in zip(*endings, strict=True):
+        for row, observation, _, _, won, illegal, opponent, total, length in zip(*endings, strict=True):
             infos[row] = {
                 "terminal_observation": observation,
                 "TimeLimit.truncated": False,
                 "is_success": bool(won),
                 "illegal_action": bool(illegal),
+                "opponent": int(opponent),
                 "episode": {"r": float(total), "l": int(length), "t": seconds},  # As `Monitor` writes it.
             }
         return self._present(), rewards, dones, infos

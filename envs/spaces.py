@@ -1,28 +1,41 @@
-"""The bounds of an observation, the same for both games and every table."""
+"""The bounds of an observation, the same for both games and every table of one feature version."""
 
-from __future__ import annotations  # Older Gymnasium cannot subscript a Box.
+from __future__ import annotations  # Box cannot always be subscripted.
 
 import numpy as np
 from gymnasium.spaces import Box
 
-from ..engine import FEATURES, OBSERVATION_SIZE
-from ..engine.rules.cards import PACK, points_in
+from ..engine import FEATURES, HOUSE_FEATURES
+from ..engine.knowledge.features import OBSERVATION_SIZES
+from ..engine.rules.cards import CARDS, PACK, points_in
 from ..engine.rules.options import MOST_MOVES, Options
 from ..engine.rules.table import MAX_CARDS
 
-# Every other feature is a flag or a fraction.
+_LOWEST_TARGET = Options(players=2).target
+
+# Every other feature is a flag or a fraction. Saved SB3 models are known by these bounds, so they stay.
 _ABOVE_ONE = {
     "hand_sizes": MAX_CARDS / 10,
-    "scores": 1 + points_in(PACK) / Options(players=2).target,  # The last hand of a match overshoots.
+    "scores": 1 + points_in(PACK) / _LOWEST_TARGET,  # The last hand of a match overshoots.
     "suit_lengths": 1.31,  # A whole suit, and room for rounding.
     # Past 22 only under manual calls, where penalties can bring laid Jacks back while a debt stands.
     "debt": 7 * MOST_MOVES / 10,
 }
+_AT_A_HOUSE_TABLE = {
+    "scores": 1 + points_in(CARDS) / _LOWEST_TARGET,
+    "debt": MAX_CARDS * MOST_MOVES / 10,
+    **dict.fromkeys(("pick_up", "deal", "drawn"), MAX_CARDS / 10),
+}
 
 
-def observation_space() -> Box[np.float32]:
+def observation_space(feature_version: int = 1) -> Box[np.float32]:
     """A new space each call, so that each has a random generator of its own."""
-    high = np.ones(OBSERVATION_SIZE, np.float32)
-    for feature, most in _ABOVE_ONE.items():
-        high[FEATURES[feature]] = most
+    high = np.ones(OBSERVATION_SIZES[feature_version], np.float32)
+    for feature, most in (_ABOVE_ONE if feature_version == 1 else _ABOVE_ONE | _AT_A_HOUSE_TABLE).items():
+        high[(FEATURES | HOUSE_FEATURES)[feature]] = most
     return Box(np.zeros_like(high), high, dtype=np.float32)
+
+
+def feature_version_of(space: object) -> int | None:
+    """None if it is not one of our spaces."""
+    return next((version for version in OBSERVATION_SIZES if space == observation_space(version)), None)

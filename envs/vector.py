@@ -1,5 +1,6 @@
 """Many tables as one Gymnasium vector environment."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
@@ -8,12 +9,14 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from ..engine.rules.options import DEFAULT_MAX_MOVES, Options
+from ..engine.rules.options import Options
+from ..engine.validation import whole_number
 from .gym_env import EightsEnv
-from .learner_tables import Endings, LearnerTables
-from .opponents import Opponents
+from .learner import Opponents
+from .learner_tables import ENDLESS, Endings, LearnerTables
 from .rendering import checked_render_mode, render
 from .spaces import observation_space
+from .starts import refuse_position
 
 Array = NDArray[Any]
 
@@ -21,7 +24,8 @@ Array = NDArray[Any]
 class EightsVectorEnv(VectorEnv[Array, Array, Array]):
     """`num_envs` tables with `EightsEnv`'s options. A game that ends is dealt again in the same step."""
 
-    metadata: dict[str, Any] = {**EightsEnv.metadata, "autoreset_mode": AutoresetMode.SAME_STEP}  # noqa: RUF012
+    autoreset_mode = AutoresetMode.SAME_STEP
+    metadata: dict[str, Any] = {**EightsEnv.metadata, "autoreset_mode": autoreset_mode}  # noqa: RUF012
 
     def __init__(
         self,
@@ -29,19 +33,18 @@ class EightsVectorEnv(VectorEnv[Array, Array, Array]):
         num_envs: int = 1,
         *,
         opponent: Opponents = "greedy",
-        players: int = 2,
-        match: bool | None = None,
-        calls: str | None = None,
-        max_moves: int = DEFAULT_MAX_MOVES,
-        reward: str = "win",
         skip_forced: bool = True,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        **table: Any,
     ) -> None:
-        options = Options(game, players, match, calls, max_moves, reward)
+        options = Options(game, **table)
         self.render_mode = checked_render_mode(render_mode)
         self._tables = LearnerTables(options, num_envs, opponent, skip_forced, render_mode is not None)
+        if max_episode_steps not in (None, -1):  # Gymnasium's two ways to say that there is no limit.
+            self._tables.most_steps = whole_number("max_episode_steps", max_episode_steps, 1, ENDLESS)
         self.num_envs = self._tables.size
-        self.single_observation_space = observation_space()
+        self.single_observation_space = observation_space(options.feature_version)
         self.single_action_space = gymnasium.spaces.Discrete(options.action_count)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -51,21 +54,25 @@ class EightsVectorEnv(VectorEnv[Array, Array, Array]):
         self._tables.set_opponent(opponent)
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         if options and "reset_mask" in options:
             raise ValueError("reset_mask is not supported: a table is dealt again as soon as its game ends")
-        super().reset(seed=seed)
-        self._tables.reset(None if seed is None else self.np_random)
+        refuse_position(options)
+        if isinstance(seed, Sequence | np.ndarray):
+            self._tables.reset_each(seed)
+        else:
+            super().reset(seed=seed)
+            self._tables.reset(None if seed is None else self.np_random)
         return self._present()
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         rewards, endings = self._tables.step(actions)
-        terminated = self._at(endings.rows, True)
         observations, info = self._present()
         if len(endings.rows):
-            info |= self._final_info(endings, terminated)
-        return observations, rewards, terminated, np.zeros(self.num_envs, np.bool_), info
+            info |= self._final_info(endings)
+        terminated, truncated = self._at(endings, endings.terminated), self._at(endings, endings.truncated)
+        return observations, rewards, terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """True for each legal action, one row a table."""
@@ -81,23 +88,30 @@ class EightsVectorEnv(VectorEnv[Array, Array, Array]):
     def _present(self) -> tuple[Array, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        info = {"action_mask": self.action_masks().view(np.int8), "seat": self._tables.seats.copy()}
+        info = {
+            "action_mask": self.action_masks().view(np.int8),
+            "seat": self._tables.seats.copy(),
+            "opponent": self._tables.opponents.copy(),
+        }
         return self._tables.observations(), _flagged(info, np.ones(self.num_envs, np.bool_))
 
-    def _final_info(self, endings: Endings, ended: Array) -> dict[str, Any]:
+    def _final_info(self, endings: Endings) -> dict[str, Any]:
         observations = np.full(self.num_envs, None, object)
         for row, observation in zip(endings.rows.tolist(), endings.observations, strict=True):
             observations[row] = observation
         outcome = {
-            "is_success": self._at(endings.rows, endings.won),
-            "illegal_action": self._at(endings.rows, endings.illegal),
+            "is_success": self._at(endings, endings.won),
+            "illegal_action": self._at(endings, endings.illegal),
+            "opponent": self._at(endings, endings.opponents),
         }
+        ended = self._at(endings, endings.terminated | endings.truncated)
         return _flagged({"final_obs": observations, "final_info": _flagged(outcome, ended)}, ended)
 
-    def _at(self, rows: Array, values: Array | bool) -> Array:
-        flags = np.zeros(self.num_envs, np.bool_)
-        flags[rows] = values
-        return flags
+    def _at(self, endings: Endings, values: Array) -> Array:
+        """A value for every table, which is 0 where no game ended."""
+        spread = np.zeros(self.num_envs, values.dtype)
+        spread[endings.rows] = values
+        return spread
 
 
 def _flagged(info: dict[str, Any], present: Array) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from eights.envs.gym_env import EightsEnv
 TABLES = [
     ("crazy_eights", {}),
     ("crazy_eights", {"players": 4, "match": False}),
+    ("crazy_eights", {"players": 3, "match": False, "rules": "mau_mau"}),
     ("black_jack", {}),
     ("black_jack", {"players": 6, "calls": "manual", "max_moves": 300}),
 ]
@@ -61,7 +62,7 @@ def test_the_learner_is_paid_its_own_reward_whoever_moves_last(game, options):
         assert np.array_equal(observation, observe(env.game.view(env.seat)))
         outcomes.add(np.sign(reward))
     assert -1 in outcomes
-    assert 1 in outcomes or "calls" in options
+    assert 1 in outcomes or "calls" in options or "rules" in options
 
 
 def test_points_add_up_to_the_difference_in_scores():
@@ -127,9 +128,10 @@ def test_a_list_is_drawn_from_and_users_agents_get_their_own_seats_view():
     drawn = set()
     for seed in range(12):
         one.views.clear(), other.views.clear()
-        env.reset(seed=seed)
-        play_out(env)
+        _, first = env.reset(seed=seed)
+        *_, (_, _, last) = play_out(env)
         assert bool(one.views) != bool(other.views)
+        assert first["opponent"] == last["opponent"] == (0 if one.views else 1)
         drawn.add(bool(one.views))
         views = one.views + other.views
         assert {view["seat"] for view in views} == {0, 1, 2} - {env.seat}
@@ -156,7 +158,8 @@ def test_an_exported_file_plays_and_one_for_the_other_game_is_refused(tmp_path):
 def test_an_illegal_action_ends_the_game_and_play_is_normal_after_a_reset():
     env = EightsEnv(players=4)
     env.reset(seed=0)
-    _, reward, terminated, truncated, info = env.step(env.action_masks().argmin())
+    with pytest.warns(UserWarning, match="mask"):
+        _, reward, terminated, truncated, info = env.step(env.action_masks().argmin())
     assert (reward, terminated, truncated, info["illegal_action"]) == (-1, True, False, True)
     assert not env.action_masks().any()
     with pytest.raises(ResetNeeded):
@@ -193,7 +196,8 @@ def test_an_opponents_bad_move_is_blamed_on_it(move, cause):
         ({"opponent": 3}, "opponent must be a name"),
         ({"opponent": FirstLegal}, "opponent must be a name"),
         ({"render_mode": "3d"}, "render_mode must be"),
-        ({"players": 5}, "players in crazy_eights"),
+        ({"players": 7}, "players in crazy_eights"),
+        ({"rules": {"deal": 1}}, "bad rules: deal"),
         ({"calls": "manual"}, "option of black_jack"),
         ({"skip_forced": "no"}, "skip_forced must be True or False"),
     ],

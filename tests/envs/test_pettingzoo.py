@@ -8,6 +8,7 @@ import gymnasium
 import numpy as np
 import pettingzoo
 import pytest
+from house_tables import house_table
 from pettingzoo.test import api_test, render_test, seed_test
 from playing import every_table, position, twins
 
@@ -59,6 +60,39 @@ def test_pettingzoos_own_tests_pass(table):
     api_test(make(**table, max_moves=200), num_cycles=60)
     api_test(make(**table, maker="raw_env", max_moves=200, skip_forced=False), num_cycles=20)
     seed_test(lambda: make(**table, max_moves=200), num_cycles=30)
+
+
+@pytest.mark.filterwarnings("ignore:Observation is not a NumPy", "ignore:Observation space for each agent")
+@pytest.mark.parametrize("flat", [False, True])
+def test_pettingzoos_own_tests_pass_under_house_rules(flat):
+    api_test(crazy_eights_v0.env(6, rules="switch", max_moves=200, flat=flat), num_cycles=60)
+    seed_test(lambda: black_jack_v0.env(rules={}, max_moves=200, flat=flat), num_cycles=30)
+
+
+@both_games
+def test_a_flat_environment_has_the_same_numbers_with_the_mask_in_the_info(module):
+    flat, nested = (module.env(3, flat=flat) for flat in (True, False))
+    flat.reset(seed=1), nested.reset(seed=1)
+    assert isinstance(flat.observation_space("player_0"), gymnasium.spaces.Box)
+    for _ in flat.agent_iter():
+        for agent in flat.agents:
+            seen = {"observation": flat.observe(agent), **flat.infos[agent]}
+            np.testing.assert_equal(seen, nested.observe(agent))
+        _, _, over, _, info = flat.last()
+        action = None if over else info["action_mask"].argmax()
+        flat.step(action), nested.step(action)
+    assert nested.unwrapped.game.over
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_observations_stay_in_the_space_under_any_rules(seed):
+    env = make(maker="raw_env", **{**house_table(seed), "max_moves": 150}, skip_forced=False)
+    env.reset(seed=seed)
+    space = env.observation_space("player_0")["observation"]
+    seen = np.array([np.frombuffer(step[1], np.float32) for step in play_on(env, steps=300)])
+    assert space.contains(seen.max(axis=0))
+    assert space.contains(seen.min(axis=0))
+    assert env.state_space.contains(env.state())
 
 
 @both_games
@@ -283,12 +317,14 @@ def test_an_illegal_action_costs_the_offender_and_the_next_game_is_normal(module
 @pytest.mark.parametrize(
     ("game", "options"),
     [
-        ("crazy_eights", {"players": 5}),
+        ("crazy_eights", {"players": 7}),
         ("crazy_eights", {"calls": "manual"}),
         ("crazy_eights", {"reward": "score"}),
         ("crazy_eights", {"skip_forced": "no"}),
         ("crazy_eights", {"render_mode": "window"}),
         ("crazy_eights", {"seed": -1}),
+        ("crazy_eights", {"flat": 1}),
+        ("black_jack", {"rules": "mau_mau"}),
         ("black_jack", {"match": False}),
         ("black_jack", {"reward": "points"}),
         ("black_jack", {"max_moves": 0}),

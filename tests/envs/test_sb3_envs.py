@@ -7,8 +7,10 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.callbacks import MaskableEvalCallback
 from sb3_contrib.common.maskable.utils import get_action_masks
 from single_agent import IDS, random_legal
+from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.env_checker import check_env
+from stable_baselines3.common.evaluation import evaluate_policy
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env import SubprocVecEnv, VecMonitor
 
@@ -84,10 +86,23 @@ def test_steps_follow_sb3s_conventions():
             info = infos[row]
             went_out = not info["terminal_observation"][FEATURES["hand"]].any()
             assert rewards[row] == info["episode"]["r"] == (1 if went_out else -1)
-            assert (info["is_success"], info["episode"]["l"]) == (went_out, lengths[row])
+            assert (info["is_success"], info["episode"]["l"], info["opponent"]) == (went_out, lengths[row], 0)
             lengths[row] = 0
             results.add(went_out)
     assert results == {True, False}
+
+
+@pytest.mark.parametrize("make", [monitored, lambda: EightsVecEnv(num_envs=2)])
+def test_a_learner_that_ignores_the_mask_is_warned_once(make):
+    model = PPO("MlpPolicy", make(), n_steps=16, batch_size=16, n_epochs=1, seed=0, device="cpu")
+    with pytest.warns(UserWarning, match="MaskablePPO") as caught:
+        model.learn(32)
+    assert sum("mask" in str(warning.message) for warning in caught) == 1
+
+
+def test_sb3s_own_evaluation_is_warned_too():
+    with pytest.warns(UserWarning, match="sb3_contrib.common.maskable.evaluation"):
+        evaluate_policy(MaskablePPO("MlpPolicy", monitored(), seed=0, device="cpu"), monitored(), 3)
 
 
 def test_a_seed_serves_the_next_reset_only():

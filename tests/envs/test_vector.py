@@ -143,7 +143,8 @@ def test_an_illegal_action_ends_only_its_own_game(rng):
     actions = random_legal(env.action_masks(), rng)
     expected = twin.step(actions)[0]
     actions[3] = env.action_masks()[3].argmin()
-    observations, rewards, ended, _, info = env.step(actions)
+    with pytest.warns(UserWarning, match="mask"):
+        observations, rewards, ended, _, info = env.step(actions)
     offender = np.arange(8) == 3
     assert np.array_equal(rewards, -1.0 * offender)
     assert np.array_equal(ended, offender)
@@ -188,6 +189,8 @@ def test_stepping_needs_a_reset_at_first_and_after_an_opponent_fails():
     [
         ({"num_envs": 0}, "num_envs"),
         ({"num_envs": 10**9}, "num_envs"),
+        ({"max_episode_steps": 0}, "max_episode_steps"),
+        ({"rules": "mau_moo"}, "bad rules"),
         ({"render_mode": "3d"}, "render_mode"),
     ],
 )
@@ -202,6 +205,55 @@ def test_gymnasiums_episode_statistics_count_whole_games(rng):
     for _ in range(30):
         env.step(random_legal(env.unwrapped.action_masks(), rng))
     assert set(env.return_queue) == {-1, 1}
+
+
+def in_sync(**options):
+    """Gymnasium's own vector environment, over single ones."""
+    same_step = {"autoreset_mode": AutoresetMode.SAME_STEP}
+    return gymnasium.make_vec(**options, vectorization_mode="sync", vector_kwargs=same_step)
+
+
+@pytest.mark.parametrize("table", [{}, {"rules": "switch"}], ids=str)
+def test_seeds_in_a_list_and_a_step_limit_work_as_in_gymnasiums_own(table):
+    options = {"id": IDS["crazy_eights"], "num_envs": 3, "players": 3, "match": False, "max_episode_steps": 9}
+    options |= {"opponent": [FirstLegal(), FirstLegal()], **table}
+    ours, theirs = gymnasium.make_vec(**options), in_sync(**options)
+    (observations, info), expected = (env.reset(seed=[1, 2, 1]) for env in (ours, theirs))
+    np.testing.assert_equal((observations, info), expected)
+    assert np.array_equal(observations[0], observations[2])
+    endings = set()
+    for _ in range(60):
+        actions = info["action_mask"].argmax(axis=1)
+        (*outcome, info), (*expected, their_info) = ours.step(actions), theirs.step(actions)
+        np.testing.assert_equal(outcome, expected)
+        assert np.array_equal(info["opponent"], their_info["opponent"])
+        if "final_info" in their_info:
+            np.testing.assert_equal(list(info["final_obs"]), list(their_info["final_obs"]))
+            assert np.array_equal(info["final_info"]["opponent"], their_info["final_info"]["opponent"])
+        endings |= set(zip(*outcome[2:], strict=True))
+    assert endings >= {(True, False), (False, True)}
+
+
+def test_a_list_of_seeds_may_have_gaps_but_must_fit():
+    env = EightsVectorEnv(num_envs=2, opponent=FirstLegal())
+    assert np.array_equal(env.reset(seed=[None, 7])[0][1], env.reset(seed=[3, 7])[0][1])
+    with pytest.raises(ValueError, match="one for each of the 2 tables, not 3"):
+        env.reset(seed=[1, 2, 3])
+    with pytest.raises(ValueError, match="seed must be"):
+        env.reset(seed=[1, -2])
+
+
+def test_a_game_keeps_its_opponents_place_in_the_old_list(rng):
+    env = EightsVectorEnv(num_envs=32, opponent=["random", "greedy", "tips"], match=False)
+    before = env.reset(seed=0)[1]["opponent"]
+    assert set(before) == {0, 1, 2}
+    env.set_opponent("random")
+    for _ in range(10):
+        _, _, ended, _, info = env.step(random_legal(env.action_masks(), rng))
+        assert np.array_equal(info["opponent"], np.where(ended, 0, before))
+        assert not ended.any() or np.array_equal(info["final_info"]["opponent"][ended], before[ended])
+        before = info["opponent"]
+    assert (before == 0).sum() > 16
 
 
 def test_each_table_is_rendered():

@@ -1,28 +1,30 @@
-"""Who sits across from a learner in the single-agent environments."""
+"""What the single-agent environments share: the learner's opponents, and the price of ignoring masks."""
 
 import copy
 import os
 import reprlib
+import traceback
+import warnings
 from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
 
 from ..agents import Agent, BuiltInAgent, load
-from ..engine import MOVES, Game, IllegalMove
-from ..engine.rules.names import parse_move
 from ..engine.rules.options import Options
+
+ILLEGAL_REWARD = -1.0
 
 Opponent: TypeAlias = str | os.PathLike[str] | Agent
 Opponents: TypeAlias = Opponent | Sequence[Opponent]
 
 
-def pool_of(opponents: Opponents, game: str) -> list[Agent]:
-    """The agents to draw from, each checked against `game`."""
+def pool_of(opponents: Opponents, options: Options) -> list[Agent]:
+    """The agents to draw from, each checked against the table."""
     entries = opponents if isinstance(opponents, list | tuple) else [opponents]
     if not entries:
         raise ValueError("opponent is an empty list; there must be one to draw")
-    return [_agent_for(entry, game) for entry in entries]
+    return [_agent_for(entry, options) for entry in entries]
 
 
 def reseed(pool: Sequence[Agent], rng: np.random.Generator) -> None:
@@ -33,24 +35,29 @@ def reseed(pool: Sequence[Agent], rng: np.random.Generator) -> None:
             agent.reseed(seed)
 
 
-def action_from_view(agent: Agent, game: Game) -> int:
-    """Ask a user's agent for its move, and check the answer."""
-    move = agent.act(game.view(game.turn))
-    try:
-        action = parse_move(move)
-    except ValueError as error:
-        raise IllegalMove(f"opponent {type(agent).__name__}: {error}") from None
-    if MOVES[action] not in game.legal:
-        legal = " ".join(game.legal)
-        raise IllegalMove(f"opponent {type(agent).__name__}: cannot play {MOVES[action]} (legal: {legal})")
-    return action
+class MaskWarning:
+    """Tells an environment's user, once, why its games end at -1."""
+
+    _given = False
+
+    def give(self) -> None:
+        # The libraries' own checks play at random on purpose, and count a warning against the environment.
+        if self._given or any("check_env" in frame.f_code.co_name for frame, _ in traceback.walk_stack(None)):
+            return
+        self._given = True
+        warnings.warn(
+            "an action that the mask forbids ended a game with -1. Choose only where info['action_mask'] "
+            "is 1. With Stable-Baselines3, use MaskablePPO in place of PPO, and take evaluate_policy from "
+            "sb3_contrib.common.maskable.evaluation.",
+            stacklevel=1,  # One place for all environments, so that Python shows it once.
+        )
 
 
-def _agent_for(opponent: object, game: str) -> Agent:
+def _agent_for(opponent: object, options: Options) -> Agent:
     if isinstance(opponent, str | os.PathLike):
         opponent = load(opponent)
     if isinstance(opponent, BuiltInAgent):
-        opponent.check_table(Options(game))
+        opponent.check_table(options)
         return copy.copy(opponent)  # Reseeding must not disturb the caller's agent, or another environment's.
     if isinstance(opponent, Agent) and not isinstance(opponent, type):
         return opponent
