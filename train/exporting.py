@@ -4,9 +4,8 @@ import copy
 import json
 import logging
 import os
-import tempfile
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,50 +15,67 @@ import torch
 from torch import Tensor, nn
 
 from ..agents import load
+from ..agents.learned import ILLEGAL_LOGIT
 from ..agents.opponent_file import OpponentFile, metadata_for
 from ..engine import Batch
-from ..engine.options import GAMES, one_of
+from ..engine.rules.house import HouseRules
+from ..engine.rules.options import Options
 from .files import write_atomically
 
-ILLEGAL_LOGIT = -1e9
 TOLERANCE = 1e-4
 _OPSET, _IR_VERSION = 18, 8  # The oldest that torch writes, and its own IR. onnxruntime 1.16 opens them.
 _SAMPLES = 256
 
 
 def export(
-    network: nn.Module, path: str | os.PathLike[str], *, game: str, training: Mapping[str, Any] | None = None
+    network: nn.Module,
+    path: str | os.PathLike[str],
+    *,
+    game: str,
+    rules: HouseRules | None = None,
+    training: Mapping[str, Any] | None = None,
 ) -> None:
     """Write `network` as an opponent that `load` opens.
 
     It maps a batch of observations to logits, or to `(logits, chance of winning)`. The file masks the logits
-    itself. `training` is any JSON data on how the network was made, and is kept in the metadata.
+    itself. `rules` are its environment's: with any, it reads observation version 2 and has 64 logits.
+    `training` is any JSON data on how the network was made, and is kept in the metadata.
     """
-    game = one_of("game", game, GAMES)
+    export_for([Options(game, rules=rules)], network, Path(path), training or {})
+
+
+def export_for(
+    tables: Sequence[Options], network: nn.Module, path: Path, training: Mapping[str, Any]
+) -> None:
+    """`export`, for the games of these `tables`. The network is tried at the first."""
     network = copy.deepcopy(network).cpu().eval()
-    has_value = _gives_a_chance(network, *_sample_decisions(game))
-    export_masked(_Masked(network, has_value), Path(path), game, training or {})
+    has_value = _gives_a_chance(network, *sample_decisions(tables[0]))
+    _export(tables, _Masked(network, has_value), path, training)
 
 
 def export_masked(network: nn.Module, path: Path, game: str, training: Mapping[str, Any]) -> None:
     """Export a network that takes the mask as its second input, and applies it."""
+    _export([Options(game)], copy.deepcopy(network).cpu(), path, training)
+
+
+def _export(tables: Sequence[Options], network: nn.Module, path: Path, training: Mapping[str, Any]) -> None:
     if not path.parent.is_dir():
         raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
-    metadata = metadata_for(game, json.dumps(dict(training)))
-    network = copy.deepcopy(network).cpu().eval()
-    samples = _sample_decisions(game)
+    games = [table.game for table in tables]
+    metadata = metadata_for(games, tables[0].feature_version, json.dumps(dict(training)))
+    samples = sample_decisions(tables[0])
     with torch.no_grad():
-        expected = network(*samples)
-    model = _to_onnx(network, samples, ["logits", "value"][: len(expected)])
+        expected = network.eval()(*samples)
+    model = _to_onnx(network, (samples[0][:3], samples[1][:3]), ["logits", "value"][: len(expected)])
     onnx.helper.set_model_props(model, metadata)
     content = model.SerializeToString()
     _check_that_it_loads(content, samples, expected[0])
     write_atomically(path, content)
 
 
-def _sample_decisions(game: str) -> tuple[Tensor, Tensor]:
+def sample_decisions(table: Options) -> tuple[Tensor, Tensor]:
     """Observations and masks from all stages of a game."""
-    batch, agent = Batch(game, size=_SAMPLES, seed=0), load("random", seed=0)
+    batch, agent = Batch(**table.for_game(), size=_SAMPLES, seed=0), load("random", seed=0)
     for _ in range(50):
         batch.step(agent.act_batch(batch))
     return torch.from_numpy(batch.observation), torch.from_numpy(batch.action_mask)
@@ -67,7 +83,7 @@ def _sample_decisions(game: str) -> tuple[Tensor, Tensor]:
 
 def _gives_a_chance(network: nn.Module, observations: Tensor, masks: Tensor) -> bool:
     """Whether its second output is a chance of winning. Raise if its first is not logits."""
-    must = f"this network must map {observations.shape[1]} features to {masks.shape[1]} logits"
+    must = f"at this table a network must map {observations.shape[1]} features to {masks.shape[1]} logits"
     try:
         with torch.no_grad():
             logits, second = _two_outputs(network(observations))
@@ -89,7 +105,7 @@ def _gives_a_chance(network: nn.Module, observations: Tensor, masks: Tensor) -> 
         return True
     warnings.warn(
         f"the network's second output is no chance of winning: {fault}. The file has no `value`.",
-        stacklevel=3,
+        stacklevel=4,
     )
     return False
 
@@ -129,18 +145,14 @@ def _to_onnx(network: nn.Module, samples: tuple[Tensor, Tensor], outputs: list[s
 def _check_that_it_loads(content: bytes, samples: tuple[Tensor, Tensor], expected: Tensor) -> None:
     """Open it as `load` will, and hold it to torch's logits for one table and for many."""
     observations, masks = (sample.numpy() for sample in samples)
-    with tempfile.TemporaryDirectory() as folder:
-        trial = Path(folder, "opponent.onnx")
-        trial.write_bytes(content)
-        try:
-            file = OpponentFile(trial)
-            answers = [file.run(observations[:rows], masks[:rows])[0] for rows in (1, _SAMPLES)]
-        except Exception as error:  # onnxruntime's errors share no narrower base.
-            cause = str(error).removeprefix(f"{trial} is not an Eights opponent: ")
-            raise ValueError(
-                f"the exported file would not load, so nothing was written: {cause}. A network must take any "
-                "number of rows; torch traces some layers, such as GRU and LSTM, with a fixed batch"
-            ) from error
+    try:
+        file = OpponentFile(content, "the exported file")
+        answers = [file.run(observations[:rows], masks[:rows])[0] for rows in (1, _SAMPLES)]
+    except Exception as error:  # onnxruntime's errors share no narrower base.
+        raise ValueError(
+            f"nothing was written, since {error}. A network must take any number of rows; a GRU, an LSTM "
+            "or a call of len() can fix the batch when torch traces it"
+        ) from error
     for logits in answers:
         if not np.allclose(logits, expected[: len(logits)].numpy(), rtol=TOLERANCE, atol=TOLERANCE):
             raise ValueError(

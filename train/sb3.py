@@ -6,9 +6,10 @@ import numpy as np
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.callbacks import BaseCallback
 
+from ..agents import LearnedAgent
 from ..engine.validation import whole_number
-from ..envs.spaces import observation_space
-from .sb3_actor import PolicySnapshot
+from ..envs.spaces import feature_version_of
+from .sb3_actor import snapshot_of
 from .sb3_export import export_zip
 
 __all__ = ["SelfPlayCallback", "export_zip"]
@@ -24,7 +25,7 @@ class SelfPlayCallback(BaseCallback):
     def __init__(self, every: int = 4, pool_size: int = 4) -> None:
         super().__init__()
         self._every = whole_number("every", every, 1, 10**9)
-        self._pool: deque[PolicySnapshot] = deque(maxlen=whole_number("pool_size", pool_size, 1, 1000))
+        self._pool: deque[LearnedAgent] = deque(maxlen=whole_number("pool_size", pool_size, 1, 1000))
         self._rollouts = 0
 
     def _on_training_start(self) -> None:
@@ -46,7 +47,7 @@ class SelfPlayCallback(BaseCallback):
         policy = self.model.policy
         if not isinstance(policy, MaskableActorCriticPolicy):
             raise ValueError(f"self-play needs MaskablePPO, not {type(self.model).__name__}")
-        self._pool.append(PolicySnapshot(policy, samples=True))
+        self._pool.append(snapshot_of(policy, samples=True))
         self.training_env.env_method("set_opponent", list(self._pool))
         self._rollouts = 0
 
@@ -54,7 +55,7 @@ class SelfPlayCallback(BaseCallback):
         if not self.training_env.has_attr("set_opponent"):
             raise ValueError("self-play needs an Eights environment")
         normalizer = self.model.get_vec_normalize_env()
-        if self.model.observation_space != observation_space() or (normalizer and normalizer.norm_obs):
+        if not feature_version_of(self.model.observation_space) or (normalizer and normalizer.norm_obs):
             raise ValueError(
                 "self-play needs the observations as the environment gives them, since the opponents read "
                 "those; remove the wrapper that changes them"

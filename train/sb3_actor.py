@@ -4,10 +4,13 @@ import copy
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
-from ..agents import BuiltInAgent
-from ..engine.tables import Actions, Rows, Tables
+from ..agents import LearnedAgent
+from ..agents.learned import Floats, Network
+from ..engine.knowledge.features import OBSERVATION_SIZES
+from ..engine.rules.house import GAMES
 
 
 class Actor(torch.nn.Module):
@@ -27,24 +30,20 @@ class Actor(torch.nn.Module):
         return self.logits(self.hidden.forward_actor(self.features(observations)))
 
 
-class PolicySnapshot(BuiltInAgent):
-    """Plays as the policy does now: by sampling, as in training, or else its best move."""
+class PolicyNetwork(Network):
+    games = GAMES
 
-    name = "snapshot"
+    def __init__(self, policy: MaskableActorCriticPolicy) -> None:
+        self.actor = Actor(policy)
+        self.action_count = self.actor.logits.out_features
+        versions: dict[object, int] = {(size,): version for version, size in OBSERVATION_SIZES.items()}
+        self.feature_version = versions[policy.observation_space.shape]
 
-    def __init__(self, policy: MaskableActorCriticPolicy, *, samples: bool) -> None:
-        super().__init__()
-        self._actor = Actor(policy)
-        self._samples = samples
-
-    def choose(self, tables: Tables, rows: Rows) -> Actions:
-        observations = tables.observe(rows)
+    def run(self, observations: Floats, masks: NDArray[np.bool_]) -> tuple[Floats, None]:
         with torch.inference_mode():
-            logits = self._actor(torch.from_numpy(observations)).numpy()
-        legal = tables.masks(rows)
-        # Finite, so that even a network gone to NaN picks a legal move: compiled code trusts the answer.
-        scores = np.full(logits.shape, -np.inf)
-        scores[legal] = np.nan_to_num(logits[legal])
-        if self._samples:
-            scores[legal] += self._rng.gumbel(size=np.count_nonzero(legal))
-        return scores.argmax(axis=1)
+            return self.actor(torch.from_numpy(observations)).numpy(), None
+
+
+def snapshot_of(policy: MaskableActorCriticPolicy, *, samples: bool) -> LearnedAgent:
+    """Plays as the policy does now: by sampling, as in training, or else its best move."""
+    return LearnedAgent("snapshot", PolicyNetwork(policy), temperature=float(samples))

@@ -12,10 +12,11 @@ from gymnasium.spaces import Discrete
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.save_util import load_from_zip_file
 
-from ..engine import Batch
-from ..engine.rules.options import ACTION_COUNTS
-from ..envs.spaces import observation_space
-from .exporting import export
+from ..engine import HOUSE_FEATURES, MOVES
+from ..engine.rules.house import GAMES
+from ..engine.rules.options import ACTION_COUNTS, Options
+from ..envs.spaces import feature_version_of
+from .exporting import export_for, sample_decisions
 from .sb3_actor import Actor
 
 # Pickled functions, which often fail to load under another Python and which no export needs.
@@ -35,8 +36,8 @@ def export_zip(checkpoint: str | os.PathLike[str], out: str | os.PathLike[str]) 
         raise ValueError(f"exporting to {out} would overwrite the saved model; choose another file")
     try:
         saved, weights = _read(checkpoint)
-        game = _game_of(saved)
-        actor = _actor_of(saved, weights, game)
+        tables = _tables_of(saved)
+        actor = _actor_of(saved, weights, tables[0])
     except ValueError as error:
         raise ValueError(f"cannot export {checkpoint}: {error}") from error
     training = {
@@ -44,7 +45,7 @@ def export_zip(checkpoint: str | os.PathLike[str], out: str | os.PathLike[str]) 
         "decisions": saved.get("num_timesteps"),
         **saved.get("eights", {}),
     }
-    export(actor, Path(out), game=game, training=training)
+    export_for(tables, actor, Path(out), training)
 
 
 def _read(checkpoint: Path) -> tuple[dict[str, Any], Any]:
@@ -65,29 +66,40 @@ def _read(checkpoint: Path) -> tuple[dict[str, Any], Any]:
     return saved, weights["policy"]
 
 
-def _game_of(saved: dict[str, Any]) -> str:
+def _tables_of(saved: dict[str, Any]) -> list[Options]:
+    """A table of each game that it can play."""
     if not issubclass(saved["policy_class"], MaskableActorCriticPolicy):
         raise ValueError(
             f"it is from another algorithm than MaskablePPO (its policy is {saved['policy_class'].__name__})"
         )
     observations, actions = saved["observation_space"], saved["action_space"]
-    game = next((game for game, count in ACTION_COUNTS.items() if actions == Discrete(count)), None)
-    if game is None or observations != observation_space():
+    version = feature_version_of(observations)
+    games = [
+        game for game in GAMES if actions == Discrete(ACTION_COUNTS[game] if version == 1 else len(MOVES))
+    ]
+    if not version or not games:
         raise ValueError(
             f"it was trained on another environment, with {type(observations).__name__} observations of "
             f"shape {observations.shape} and {actions} actions"
         )
-    version = saved.get("eights", {}).get("feature_version", 1)
-    if version != 1:
-        raise ValueError(f"its feature_version is {version!r}; this release reads {1}")
+    ours = saved.get("eights", {})
+    if (claimed := ours.get("feature_version", version)) != version:
+        raise ValueError(f"its feature_version is {claimed!r}, but its observations are of version {version}")
     # The file does not hold VecNormalize's statistics, but its last observations give them away.
     last = saved.get("_last_obs")
     if last is not None and np.any(last < observations.low):
         raise ValueError("it was trained on rescaled observations; give VecNormalize norm_obs=False")
-    return game
+    if version == 1:
+        return [Options(games[0])]
+    # House tables of both games have the same spaces, but each observation says which it is from.
+    if "table" in ours:
+        games = [ours["table"]["game"]]
+    elif last is not None:
+        games = [GAMES[int(flag)] for flag in np.unique(last[:, HOUSE_FEATURES["black_jack"]] > 0)]
+    return [Options(game, rules={}) for game in games]
 
 
-def _actor_of(saved: dict[str, Any], weights: Any, game: str) -> Actor:
+def _actor_of(saved: dict[str, Any], weights: Any, options: Options) -> Actor:
     spaces = saved["observation_space"], saved["action_space"]
     try:
         policy = saved["policy_class"](*spaces, lambda _: 0.0, **saved["policy_kwargs"])
@@ -95,7 +107,7 @@ def _actor_of(saved: dict[str, Any], weights: Any, game: str) -> Actor:
     except (RuntimeError, TypeError) as error:
         raise ValueError("its weights do not fit the network that its policy_kwargs describe") from error
     actor = Actor(policy.eval())
-    observations = torch.from_numpy(Batch(game, size=16, seed=0).observation)
+    observations, _ = sample_decisions(options)
     with torch.no_grad():
         intended = policy.get_distribution(observations).distribution.probs
     if not torch.allclose(actor(observations).softmax(-1), intended, atol=1e-5):

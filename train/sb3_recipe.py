@@ -5,8 +5,8 @@ import io
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import torch
 from sb3_contrib import MaskablePPO
@@ -15,13 +15,14 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import ConstantSchedule
 
 from ..arena.evaluation import spot_check
+from ..engine.rules.cards import DRAW, PASS
 from ..engine.rules.options import Options
 from ..engine.validation import one_of, seed_or_fresh, whole_number
 from ..envs.sb3 import EightsVecEnv
 from .files import write_atomically
 from .progress import TrainingProgress
 from .sb3 import SelfPlayCallback
-from .sb3_actor import PolicySnapshot
+from .sb3_actor import snapshot_of
 from .sb3_export import export_zip
 
 TABLES = 2048
@@ -29,6 +30,7 @@ ROLLOUT_STEPS = 16
 NET_ARCH = (128, 128)
 LEARNING_RATE = (2e-3, 0.0)  # At the start of the run, and at its end.
 ENTROPY_WEIGHT = (0.04, 0.005)
+RELUCTANCE_TO_DRAW = 3.0  # Where drawing is a choice, an even start hoards cards and its hands never end.
 CHECK_SECONDS = 15
 CHECK_GAMES = 2000
 _ENDLESS = 2**62
@@ -49,7 +51,11 @@ def train_sb3(
         model.learn(steps, callback=[SelfPlayCallback(), pace])
 
     # SB3 saves every attribute, so this one travels in the .zip and on into the opponent's metadata.
-    vars(model)["eights"] = {"feature_version": 1, "seed": seed, "table": asdict(options)}
+    vars(model)["eights"] = {
+        "feature_version": options.feature_version,
+        "seed": seed,
+        "table": _keywords(options),
+    }
     saved = io.BytesIO()
     model.save(saved, exclude=["_last_obs"])
     write_atomically(out / "model.zip", saved.getvalue())
@@ -69,7 +75,7 @@ def tuned_model(
         raise ValueError("device cuda was asked for, but torch finds no GPU")
     model = MaskablePPO(
         "MlpPolicy",
-        EightsVecEnv(num_envs=TABLES, **asdict(options)),
+        EightsVecEnv(num_envs=TABLES, **_keywords(options)),
         n_steps=ROLLOUT_STEPS,
         batch_size=2048,
         n_epochs=1,  # Fresh games cost less than a second pass over old ones.
@@ -81,6 +87,8 @@ def tuned_model(
         seed=seed_or_fresh(seed) % 2**32,  # The most that SB3 takes.
         device=device,
     )
+    if options.in_force.draw_by_choice:
+        model.policy.action_net.bias.data[[DRAW, PASS]] -= RELUCTANCE_TO_DRAW
     model.set_logger(Logger(folder=None, output_formats=[]))  # The default makes a temporary folder.
     return model
 
@@ -115,10 +123,14 @@ class _Pace(BaseCallback):
 
     def _win_rate(self) -> float:
         """Shown only. Nothing in training depends on it."""
-        agent = PolicySnapshot(self.model.policy, samples=False)
+        agent = snapshot_of(self.model.policy, samples=False)
         result = spot_check(agent, "greedy", CHECK_GAMES, self._options, seed=0)
         self._checked = time.monotonic()
         return result.win_rate
+
+
+def _keywords(options: Options) -> dict[str, Any]:
+    return {**options.for_game(), "reward": options.reward}
 
 
 def _between(first: float, last: float, fraction: float) -> float:

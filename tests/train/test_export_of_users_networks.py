@@ -5,6 +5,8 @@ import pytest
 import torch
 
 from eights.agents import load
+from eights.agents.opponent_file import OpponentFile
+from eights.arena import evaluate
 from eights.engine import OBSERVATION_SIZE, Game
 from eights.train import export
 
@@ -24,10 +26,10 @@ class WithSecondOutput(torch.nn.Module):
 class Recurrent(torch.nn.Module):
     def __init__(self):
         super().__init__()
-        self.memory = torch.nn.GRU(OBSERVATION_SIZE, 58, batch_first=True)
+        self.memory = torch.nn.GRU(OBSERVATION_SIZE, 58)
 
     def forward(self, observations):
-        return self.memory(observations[:, None])[0][:, 0]
+        return self.memory(observations)[0]
 
 
 class Centred(torch.nn.Linear):
@@ -68,16 +70,10 @@ def test_a_second_output_that_is_no_chance_is_left_out_with_a_warning(second, fa
     assert load(path).advise(VIEW).win_chance is None
 
 
-def test_a_gru_is_written_only_if_it_loads(path):
-    """Whether torch fixes its batch depends on the release."""
-    try:
+def test_a_gru_that_is_traced_with_a_fixed_batch_is_refused(path):
+    with pytest.raises(ValueError, match="nothing was written"):
         export(Recurrent(), path, game="crazy_eights")
-    except ValueError as error:
-        refusal = str(error)
-    else:
-        refusal = None
-        assert load(path).act(VIEW) in VIEW["legal"]
-    assert refusal is None or ("fixed batch" in refusal and not path.exists())
+    assert not path.exists()
 
 
 def test_a_network_that_mixes_its_rows_is_refused(path):
@@ -93,3 +89,19 @@ def test_logits_that_are_not_numbers_are_refused(path):
     with pytest.raises(ValueError, match="not finite"):
         export(network, path, game="crazy_eights")
     assert not path.exists()
+
+
+def test_a_network_for_house_rules_plays_any_table_of_its_game(path):
+    network = torch.nn.Linear(Game(rules="mau_mau").observation(0).size, 64)
+    with pytest.raises(ValueError, match="must map 330 features to 58 logits"):
+        export(network, path, game="crazy_eights")
+    with pytest.raises(ValueError, match="bad rules"):
+        export(network, path, game="crazy_eights", rules={"skips": "Q"})
+    assert not path.exists()
+
+    export(network, path, game="crazy_eights", rules="mau_mau")
+    assert OpponentFile.at(path).metadata["feature_version"] == "2"
+    for rules in ("mau_mau", "switch", None):
+        assert evaluate(path, "random", 10, match=False, rules=rules, seed=0).games == 10
+    with pytest.raises(ValueError, match="pass --game crazy_eights"):
+        evaluate(path, game="black_jack", rules={})

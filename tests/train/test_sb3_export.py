@@ -50,7 +50,7 @@ def test_a_users_own_architecture_matches_torch_at_any_batch_size(tmp_path):
     export_zip(saved(model.learn(64), tmp_path), tmp_path / "out.onnx")
 
     file, policy = OpponentFile.at(tmp_path / "out.onnx"), model.policy.eval()
-    assert file.game == "black_jack"
+    assert file.games == ("black_jack",)
     assert json.loads(file.metadata["training"]) == {"algorithm": "MaskablePPO", "decisions": 64}
     expected = []
     policy.action_net.register_forward_hook(lambda _layer, _inputs, logits: expected.append(logits.numpy()))
@@ -61,6 +61,15 @@ def test_a_users_own_architecture_matches_torch_at_any_batch_size(tmp_path):
         logits, _ = file.run(batch.observation, legal)
         np.testing.assert_allclose(logits[legal], expected[-1][legal], atol=1e-4, rtol=0)
         assert np.array_equal(logits.argmax(axis=1), best)
+
+
+@pytest.mark.parametrize(("steps", "games"), [(8, ("black_jack",)), (0, ("crazy_eights", "black_jack"))])
+def test_a_model_of_house_rules_plays_the_game_that_it_last_saw(steps, games, tmp_path):
+    env = EightsVecEnv("black_jack", 8, rules={"jokers": 0})
+    model = MaskablePPO("MlpPolicy", env, n_steps=8, device="cpu")
+    export_zip(saved(model.learn(steps) if steps else model, tmp_path), tmp_path / "out.onnx")
+    file = OpponentFile.at(tmp_path / "out.onnx")
+    assert (file.feature_version, file.games) == (2, games)
 
 
 @pytest.mark.parametrize(

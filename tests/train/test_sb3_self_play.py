@@ -1,3 +1,5 @@
+import json
+
 import gymnasium
 import numpy as np
 import pytest
@@ -6,13 +8,14 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3 import PPO
 from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
 
+from eights.agents.opponent_file import OpponentFile
 from eights.arena import evaluate
 from eights.engine import Batch
 from eights.engine.rules.options import Options
 from eights.envs.sb3 import EightsVecEnv
 from eights.train import sb3_recipe
 from eights.train.sb3 import SelfPlayCallback
-from eights.train.sb3_actor import PolicySnapshot
+from eights.train.sb3_actor import snapshot_of
 from eights.train.sb3_recipe import train_sb3
 
 HAND = Options(match=False)
@@ -38,7 +41,7 @@ def test_the_pool_holds_frozen_past_versions_and_replaces_the_envs_opponent():
     assert set(asked) == {0}
     assert [len(pool) for pool in pools] == [1, 2, 3, 3]
     assert pools[3][:2] == pools[2][1:]
-    first, second, _ = (snapshot._actor.logits.weight for snapshot in pools[2])
+    first, second, _ = (snapshot.network_for(HAND).actor.logits.weight for snapshot in pools[2])
     assert torch.equal(first, untrained)
     assert not torch.equal(second, untrained)
 
@@ -47,12 +50,12 @@ def test_a_snapshot_plays_as_its_policy_does():
     model = MaskablePPO("MlpPolicy", EightsVecEnv(num_envs=1), policy_kwargs={"ortho_init": False}, seed=0)
     batch = Batch(size=200, seed=0)
     best, _ = model.predict(batch.observation, action_masks=batch.action_mask, deterministic=True)
-    assert np.array_equal(PolicySnapshot(model.policy, samples=False).act_batch(batch), best)
-    assert not np.array_equal(PolicySnapshot(model.policy, samples=True).act_batch(batch), best)
+    assert np.array_equal(snapshot_of(model.policy, samples=False).act_batch(batch), best)
+    assert not np.array_equal(snapshot_of(model.policy, samples=True).act_batch(batch), best)
 
     model.policy.action_net.bias.data[:] = torch.nan
-    actions = PolicySnapshot(model.policy, samples=True).act_batch(batch)
-    assert batch.action_mask[np.arange(200), actions].all()
+    with pytest.raises(ValueError, match="not a finite number"):
+        snapshot_of(model.policy, samples=True).act_batch(batch)
 
 
 @pytest.mark.parametrize(
@@ -74,6 +77,16 @@ def test_a_short_run_of_the_recipe_beats_greedy(tmp_path, capsys):
     assert opponent == tmp_path / "opponent.onnx"
     assert "against greedy" in capsys.readouterr().err
     assert evaluate(opponent, "greedy", 10_000, match=False, seed=123).ci95[0] > 0.5
+
+
+def test_under_house_rules_it_leaves_a_version_2_opponent_that_does_not_hoard(tmp_path, monkeypatch):
+    monkeypatch.setattr(sb3_recipe, "TABLES", 128)
+    table = {"match": False, "rules": "free_draw"}
+    opponent = train_sb3(tmp_path, Options(**table), minutes=None, decisions=2048, seed=0, device="cpu")
+    metadata = OpponentFile.at(opponent).metadata
+    assert (metadata["feature_version"], metadata["games"]) == ("2", "crazy_eights")
+    assert json.loads(metadata["training"])["table"]["rules"] == {"draw_by_choice": True}
+    assert evaluate(f"{opponent}@1", "random", 200, seed=1, **table).ci95[0] > 0.6
 
 
 @pytest.fixture
