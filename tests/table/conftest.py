@@ -1,5 +1,6 @@
 """A server on the loopback interface, and a person at its table in Chromium."""
 
+import functools
 import shutil
 import socket
 import threading
@@ -13,7 +14,12 @@ from eights.frontends.server import create_app
 from eights.frontends.table.human_game import HumanGame
 from eights.frontends.table.saves import Saves, key_path
 
-NO_PAUSES = "{ const later = setTimeout; window.setTimeout = (action) => later(action, 0); }"
+BEFORE_THE_PAGE = """if (location.host && localStorage.hurried) {
+    const later = setTimeout;
+    window.setTimeout = (action) => later(action, 0);
+}
+addEventListener("storage", (news) => window.isDeafToOtherTabs && news.stopImmediatePropagation());"""
+STORE = "entries => { localStorage.clear(); Object.assign(localStorage, entries); }"
 PATIENCE_MS = 30_000
 # Playwright's own waits poll, which would add a fraction of a second to every tap.
 UNTIL_IDLE = """(patience) => new Promise((resolve, reject) => {
@@ -71,6 +77,20 @@ def browser():
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One tab with a mouse, and one with a touch screen. They are kept, since a new one is slow to open."""
+
+    @functools.cache
+    def tab(touch):
+        context = browser.new_context(has_touch=touch, is_mobile=touch)
+        context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(BEFORE_THE_PAGE)
+        return context.new_page()
+
+    return tab
 
 
 class Person:
@@ -146,32 +166,33 @@ class Person:
 
 
 @pytest.fixture
-def sit(browser, server):
+def sit(tab, server):
     """Opens the table, with a game or any text as the browser's save."""
-    contexts, errors = [], []
+    pages, errors = set(), []
+    watchers = {
+        "weberror": lambda error: errors.append(error.error),
+        "request": lambda request: request.url.startswith(server.url) or errors.append(request.url),
+    }
 
-    def sit(saved=None, query="", size=(360, 640), hurried=True, options=None, **settings):
+    def sit(saved=None, query="", size=(360, 640), hurried=True, options=None, touch=False, motion="reduce"):
+        page = tab(touch)
+        page.goto(f"{server.url}table/icon.svg")
+        if page not in pages:
+            pages.add(page)
+            for event, watcher in watchers.items():
+                page.context.on(event, watcher)
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.emulate_media(reduced_motion=motion)
         save = saved if isinstance(saved, str | None) else Saves(key_path()).seal(HumanGame(saved))
-        entries = {"eights.game": save, "eights.options": options}
-        stored = [{"name": name, "value": value} for name, value in entries.items() if value is not None]
-        context = browser.new_context(
-            viewport={"width": size[0], "height": size[1]},
-            storage_state={
-                "origins": [{"origin": server.url[:-1], "localStorage": stored}] if stored else []
-            },
-            **{"reduced_motion": "reduce", **settings},
-        )
-        contexts.append(context)
-        context.set_default_timeout(PATIENCE_MS)
-        context.on("weberror", lambda error: errors.append(error.error))
-        context.on(
-            "request", lambda request: request.url.startswith(server.url) or errors.append(request.url)
-        )
-        if hurried:
-            context.add_init_script(NO_PAUSES)
-        return Person(context.new_page(), server.url).visit(query)
+        entries = {"eights.game": save, "eights.options": options, "hurried": hurried}
+        page.evaluate(STORE, {name: value for name, value in entries.items() if value})
+        return Person(page, server.url).visit(query)
 
     yield sit
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.unroute_all()
+        for other in page.context.pages[1:]:
+            other.close()
+        for event, watcher in watchers.items():
+            page.context.remove_listener(event, watcher)
     assert errors == []

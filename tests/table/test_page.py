@@ -370,7 +370,7 @@ def test_a_card_tapped_early_is_laid_in_the_same_turn_but_not_after_a_rivals(sit
 
 
 def test_a_tap_that_closes_the_log_does_nothing_else(sit):
-    person = sit(crazy_eights(), has_touch=True, is_mobile=True)
+    person = sit(crazy_eights(), touch=True)
     person.tap("Log")
     person.tap_at(person.page.locator('[data-move="9H"]'))
     expect(person.page.locator("#log")).to_be_hidden()
@@ -393,7 +393,7 @@ def test_the_keyboard_alone_plays_and_each_move_is_announced(sit):
     expect(person.button("clubs")).to_be_focused()
     person.press("Enter")
     expect(person.button("9 of clubs")).to_be_focused()
-    spoken = person.page.locator("[aria-live] p").all_text_contents()
+    spoken = person.page.locator("#announcer p").all_text_contents()
     assert spoken[-2:] == ["Fox lays the 3 of clubs.", "Your turn: play clubs, 3s or 8s."]
 
     person.press("h")
@@ -428,7 +428,7 @@ def test_a_result_shows_six_hands_at_once_on_a_phone(sit, size):
 
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
 def test_opponents_take_their_time_and_cards_fly_unless_motion_is_reduced(sit, motion, moves):
-    person = sit(crazy_eights(), hurried=False, reduced_motion=motion)
+    person = sit(crazy_eights(), hurried=False, motion=motion)
     person.page.evaluate(
         """window.seen = [];
         const note = () => seen.push([performance.now(), pile.lastChild.getAnimations().length > 0]);

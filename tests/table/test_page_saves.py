@@ -13,7 +13,7 @@ from eights.agents import load
 from eights.frontends.table.saves import key_path
 
 GOLDEN = Path(__file__).with_name("golden")
-DEAF_TO_OTHER_TABS = "addEventListener('storage', (news) => news.stopImmediatePropagation())"
+DEAF_TO_OTHER_TABS = "window.isDeafToOtherTabs = true"
 
 
 def crazy_eights(**rest):
@@ -101,12 +101,11 @@ def test_two_tabs_play_one_game(sit):
 
 def test_a_move_that_another_tab_has_overtaken_is_dropped(sit):
     slow = sit(crazy_eights())
-    slow.page.context.add_init_script(DEAF_TO_OTHER_TABS)
-    slow.reload()
+    slow.page.evaluate(DEAF_TO_OTHER_TABS)
     stale = slow.save
     slow.in_another_tab().tap("9 of hearts")
-    expect(slow.hand).to_have_count(4)
     slow.page.wait_for_function("save => localStorage.getItem('eights.game') !== save", arg=stale)
+    assert len(slow.cards) == 4
     slow.tap("8 of spades")
     assert slow.game.record()["moves"] == ["9H", "2H"]
     assert slow.cards == ["9C", "KD", "8S"]
@@ -127,8 +126,7 @@ def test_a_tab_that_could_not_follow_another_never_writes_over_its_game(sit, the
 
 def test_a_new_game_that_another_tab_has_overtaken_is_dropped(sit):
     slow = sit(crazy_eights())
-    slow.page.context.add_init_script(DEAF_TO_OTHER_TABS)
-    slow.reload()
+    slow.page.evaluate(DEAF_TO_OTHER_TABS)
     stale = slow.save
     slow.page.route("**/table/new", lambda request: request.abort())
     slow.tap("New game")
