@@ -42,7 +42,7 @@ class SeatedTables:
     def deal(self, rows: Rows, seeds: Seeds, for_viewing: bool = False) -> None:
         """Begin new games for the agents now seated at these rows."""
         self.tables.deal(rows, seeds, self.skip_forced)
-        readers = [number for number, agent in self.agents.items() if not isinstance(agent, BuiltInAgent)]
+        readers = [number for number, agent in self.agents.items() if _needs_views(agent)]
         if not (for_viewing or readers or self.games):
             return
         needs_views = np.isin(self.agent_at[rows], readers).any(axis=1) | for_viewing
@@ -65,19 +65,18 @@ class SeatedTables:
         """Play on until each of these games is over, or waits for a seat with `NO_AGENT`."""
         for number, own_rows in self._turns(rows):
             stop_if_asked()
-            agent = self.agents[number]
-            ask = self._ask_together if isinstance(agent, BuiltInAgent) else self._ask_one_by_one
+            ask = self._ask_one_by_one if _needs_views(self.agents[number]) else self._ask_together
             self.play(own_rows, ask(number, own_rows))
 
     def _turns(self, rows: Rows) -> Iterator[tuple[int, Rows]]:
         """An agent's number and all the rows that wait for it, for as long as there are any."""
         legal, turn = self.tables.legal, self.tables.turn
         while len(rows):
-            numbers = np.where(legal[rows], self.agent_at[rows, turn[rows]], NO_AGENT)
-            for number in np.unique(numbers).tolist():
-                if number != NO_AGENT:
-                    yield number, rows[numbers == number]
-            rows = rows[numbers != NO_AGENT]
+            numbers = self.agent_at[rows, turn[rows]]
+            waiting = (numbers != NO_AGENT) & (legal[rows] != 0)
+            rows, numbers = rows[waiting], numbers[waiting]
+            for number in sorted(set(numbers.tolist())):
+                yield number, rows[numbers == number]
 
     def _ask_together(self, number: int, rows: Rows) -> Actions:
         agent, self.asked = self.agents[number], (number, rows[0])
@@ -93,6 +92,7 @@ class SeatedTables:
     def _ask_one_by_one(self, number: int, rows: Rows) -> Actions:
         actions = []
         for row in rows.tolist():
+            stop_if_asked()
             self.asked = number, row
             actions.append(_answer_to_a_view(self.agents[number], self.games[row]))
         return np.array(actions)
@@ -105,12 +105,21 @@ class SeatedGame(SeatedTables):
         super().__init__(game.log.table, skip_forced)
         self.games[0] = game
         self.agents = {seat: agent for seat, agent in enumerate(agents) if agent is not None}
-        self.agent_at[0, list(self.agents)] = list(self.agents)
         if skip_forced:
             game.skip_forced()
 
     def play(self, rows: Rows, actions: Actions) -> None:
         self.games[0].step(actions.item(), self.skip_forced)
+
+    def _turns(self, rows: Rows) -> Iterator[tuple[int, Rows]]:
+        """NumPy's way to the same answer would double the time of a single environment's step."""
+        game = self.games[0]
+        while game.log.legal and game.turn in self.agents:
+            yield game.turn, rows
+
+
+def _needs_views(agent: Agent) -> bool:
+    return not isinstance(agent, BuiltInAgent) or getattr(agent, "reads_history", False)
 
 
 def _answer_to_a_view(agent: Agent, game: Game) -> int:

@@ -1,6 +1,7 @@
 """Either game as a PettingZoo environment, in which the seats act one at a time."""
 
 import random
+from collections.abc import Iterator
 from typing import Any
 
 import gymnasium
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
+from ..engine.knowledge.features import OBSERVATION_SIZES
+from ..engine.log import observe_one, write_mask
 from ..engine.rules.options import Options
 from ..engine.rules.table import MAX_CARDS, MAX_SEATS
 from ..engine.validation import checked_flag, seed_or_fresh
@@ -17,7 +20,8 @@ from .rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, render
 from .spaces import observation_space
 from .starts import games_to_try, position_in
 
-_NUMPY = (np.integer, np.ndarray)
+_PLAIN_NUMBERS = (np.int64, int)
+_FLOAT32, _INT8 = np.dtype(np.float32), np.dtype(np.int8)
 
 
 class EightsAECEnv(AECEnv):
@@ -59,6 +63,7 @@ class EightsAECEnv(AECEnv):
             else Dict(observation=observation_space(version), action_mask=Box(0, 1, (actions,), np.int8))
             for agent in self._seats
         }
+        self._observation_size = OBSERVATION_SIZES[version]
         hands_and_turn = np.ones(MAX_SEATS * (MAX_CARDS + 1), np.float32)
         high = np.concatenate([hands_and_turn, observation_space(version).high])
         self.state_space = Box(np.zeros_like(high), high, dtype=np.float32)
@@ -100,29 +105,44 @@ class EightsAECEnv(AECEnv):
 
     def step(self, action: Any) -> None:
         """Play an action id, or raise `IllegalMove` and change nothing."""
-        agent, game = self.agent_selection, self.game
+        agent, log = self.agent_selection, self.game.log
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        game.step(action.tolist() if isinstance(action, _NUMPY) else action, self._skip_forced)
+        if type(action) in _PLAIN_NUMBERS and 0 <= (move := int(action)) < 64 and log.legal >> move & 1:
+            log.advance(move, self._skip_forced)  # The usual case, without the calls that check the others.
+        else:
+            is_numpy = isinstance(action, np.integer | np.ndarray)
+            self.game.step(action.tolist() if is_numpy else action, self._skip_forced)
 
         self._cumulative_rewards[agent] = 0.0
-        if game.hands_played != self._hands_paid:
+        if log.hands_played != self._hands_paid:
             self._pay()
         elif self._has_rewards:
             self.rewards = dict.fromkeys(self.agents, 0.0)
             self._has_rewards = False
-        self.agent_selection = self.possible_agents[game.turn]
+        self.agent_selection = self.possible_agents[log.turn]
         if self._flat:
             self._show_masks()
         if self.render_mode == "human":
             self.render()
 
+    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:  # type: ignore[override]
+        """PettingZoo's own, as a generator, which is quicker than its class."""
+        while self.agents and max_iter > 0:
+            max_iter -= 1
+            yield self.agent_selection
+
     def observe(self, agent: str) -> Any:
-        seat, game = self._seats[agent], self.game
+        # `Game.observation` and `Game.action_mask` without their checks, which cost a tenth of a decision.
+        seat, log = self._seats[agent], self.game.log
+        observation = np.empty(self._observation_size, _FLOAT32)
+        observe_one(log.table.array, seat, observation)
         if self._flat:
-            return game.observation(seat)
-        return {"observation": game.observation(seat), "action_mask": game.action_mask(seat)}
+            return observation
+        mask = np.empty(log.table.action_count, _INT8)
+        write_mask(log.legal if seat == log.turn else 0, mask)
+        return {"observation": observation, "action_mask": mask}
 
     def state(self) -> NDArray[np.float32]:
         """For critics: six seats' hands, which of them is to move, and then that seat's observation."""

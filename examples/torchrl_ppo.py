@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import warnings
 from itertools import islice
 from pathlib import Path
 
@@ -26,7 +27,8 @@ args.out.mkdir(parents=True, exist_ok=True)
 
 torch.manual_seed(0)
 tables = gymnasium.make_vec("eights.envs:eights/CrazyEights-v0", 512, opponent="random", match=False)
-env = GymWrapper(tables, categorical_action_encoding=True)  # It puts `info["action_mask"]` in each step.
+with warnings.catch_warnings(action="ignore"):  # It plays at random, unmasked, to learn what `info` holds.
+    env = GymWrapper(tables, categorical_action_encoding=True)
 env.set_seed(0)
 
 features, action_count = tables.single_observation_space.shape[0], tables.single_action_space.n
