@@ -127,7 +127,7 @@ class EightsAECEnv(AECEnv):
         if self.render_mode == "human":
             self.render()
 
-    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:  # type: ignore[override]
+    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
         """PettingZoo's own, as a generator, which is quicker than its class."""
         while self.agents and max_iter > 0:
             max_iter -= 1

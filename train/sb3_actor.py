@@ -1,9 +1,11 @@
 """The part of a MaskablePPO policy that chooses moves, as a torch module and as an opponent."""
 
 import copy
+from typing import cast
 
 import numpy as np
 import torch
+from gymnasium.spaces import Discrete
 from numpy.typing import NDArray
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
@@ -35,7 +37,7 @@ class PolicyNetwork(Network):
 
     def __init__(self, policy: MaskableActorCriticPolicy) -> None:
         self.actor = Actor(policy)
-        self.action_count = self.actor.logits.out_features
+        self.action_count = int(cast(Discrete, policy.action_space).n)
         versions: dict[object, int] = {(size,): version for version, size in OBSERVATION_SIZES.items()}
         self.feature_version = versions[policy.observation_space.shape]
 

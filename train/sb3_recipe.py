@@ -88,7 +88,7 @@ def tuned_model(
         device=device,
     )
     if options.in_force.draw_by_choice:
-        model.policy.action_net.bias.data[[DRAW, PASS]] -= RELUCTANCE_TO_DRAW
+        model.policy.get_parameter("action_net.bias").data[[DRAW, PASS]] -= RELUCTANCE_TO_DRAW
     model.set_logger(Logger(folder=None, output_formats=[]))  # The default makes a temporary folder.
     return model
 
