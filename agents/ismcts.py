@@ -3,6 +3,7 @@
 Each simulation guesses the hidden cards, plays one candidate move, and finishes the hand with quick moves in
 every seat. The tree is one move deep. All candidates meet the same guesses and the same luck, so that their
 differences are the moves' own, and the worse half drops out after each stage (sequential halving).
+A draw by choice is a candidate like any other, where the rules allow it; the quick moves never make one.
 """
 
 import math
@@ -10,7 +11,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.compiling.bits import bit, count, has, lowest, pick, substream
+from ..engine.compiling.bits import count, lowest, members, pick, substream
 from ..engine.compiling.jit import kernel, rule
 from ..engine.knowledge.guessing import guess_hidden_cards
 from ..engine.rules.cards import CARDS, FIRST_SUIT_MOVE, OF_SUIT, SUIT_MOVES
@@ -20,6 +21,7 @@ from ..engine.rules.turn import play
 from ..engine.tables import Actions, Rows, Tables
 from ..engine.validation import whole_number
 from .base import BuiltInAgent
+from .stopping import stop_if_asked
 from .tips import sensible_moves, tips_move
 
 DEFAULT_SIMULATIONS = 600
@@ -27,7 +29,7 @@ MAX_SIMULATIONS = 1_000_000
 _LONGEST_SIMULATION = 300  # Moves. Fixed strategies can cycle for ever.
 _WORTH_OF_A_LEAD = 2.0  # In log odds of winning a match, for a lead of the whole target.
 _HEAD_START = 1.5  # In wins, for the move of `tips`: it stands unless the search finds a better one.
-_ACTIONS = len(MOVES)
+_GUESSES_AT_ONCE = 200  # Compiled code cannot hear Ctrl-C, so it is called for a few milliseconds at a time.
 
 Totals = NDArray[np.float64]
 
@@ -40,50 +42,54 @@ class IsmctsAgent(BuiltInAgent):
         self.simulations = whole_number("simulations", simulations, 1, MAX_SIMULATIONS)
 
     def choose(self, tables: Tables, rows: Rows) -> Actions:
-        salt = self._salt()
-        scratch, totals = np.zeros(2, tables.array.dtype), np.empty(_ACTIONS)
-        # A call for each row, so that Ctrl-C is heard between searches.
-        return np.array(
-            [_search(tables.array, row, salt, self.simulations, scratch, totals) for row in rows], np.int64
-        )
+        salt, scratch = self._salt(), np.zeros(2, tables.array.dtype)
+        return np.array([self._search(tables.array, row, salt, scratch) for row in rows], np.int64)
+
+    def _search(self, tables: TableArray, row: int, salt: np.uint64, scratch: TableArray) -> int:
+        totals = np.zeros(len(MOVES))
+        candidates = np.array(members(_begin_search(tables, row, salt, totals)))
+        guessed, budget = 0, self.simulations
+        while 1 < len(candidates) <= budget:
+            stages = math.ceil(math.log2(len(candidates)))
+            guesses = max(budget // (stages * len(candidates)), 1)
+            for first in range(guessed, guessed + guesses, _GUESSES_AT_ONCE):
+                stop_if_asked()
+                stop = min(first + _GUESSES_AT_ONCE, guessed + guesses)
+                _try_moves(tables, row, salt, candidates, first, stop, scratch, totals)
+            guessed, budget = guessed + guesses, budget - guesses * len(candidates)
+            candidates = _worst_first(candidates, totals)[len(candidates) // 2 :]
+        return _worst_first(candidates, totals)[-1]
+
+
+def _worst_first(moves: Actions, totals: Totals) -> Actions:
+    return moves[np.lexsort((moves, totals[moves]))]
 
 
 @kernel
-def _search(
-    tables: TableArray, row: int, salt: np.uint64, simulations: int, scratch: TableArray, totals: Totals
-) -> int:
-    stream = substream(salt, row)
-    candidates = sensible_moves(tables[row])
-    advised = tips_move(tables[row], stream)
-    for move in range(_ACTIONS):
-        totals[move] = 0
-    totals[advised] = _HEAD_START
-
-    guesses = 0
-    while count(candidates) > 1 and simulations >= count(candidates):
-        stages = math.ceil(math.log2(count(candidates)))
-        for _ in range(max(simulations // (stages * count(candidates)), 1)):
-            scratch[0] = tables[row]
-            guess_hidden_cards(scratch[0], substream(stream, guesses))
-            guesses += 1
-            for move in range(_ACTIONS):
-                if has(candidates, move):
-                    scratch[1] = scratch[0]
-                    totals[move] += _simulate(scratch[1], move)
-                    simulations -= 1
-        candidates = _best(candidates, totals, (count(candidates) + 1) // 2)
-    return lowest(_best(candidates, totals, 1))
+def _begin_search(tables: TableArray, row: int, salt: np.uint64, totals: Totals) -> int:
+    """Give the move of `tips` its head start, and return the set of moves to weigh."""
+    totals[tips_move(tables[row], substream(salt, row))] = _HEAD_START
+    return sensible_moves(tables[row])
 
 
-@rule
-def _best(moves: int, totals: Totals, how_many: int) -> int:
-    while count(moves) > how_many:
-        worst = lowest(moves)
-        for move in range(_ACTIONS):
-            if has(moves, move) and totals[move] < totals[worst]:
-                worst = move
-        moves ^= bit(worst)
-    return moves
+@kernel
+def _try_moves(
+    tables: TableArray,
+    row: int,
+    salt: np.uint64,
+    moves: Actions,
+    first: int,
+    stop: int,
+    scratch: TableArray,
+    totals: Totals,
+) -> None:
+    """Add to each move's total its outcomes in the guesses numbered from `first` up to `stop`."""
+    for guess in range(first, stop):
+        scratch[0] = tables[row]
+        guess_hidden_cards(scratch[0], substream(substream(salt, row), guess))
+        for move in moves:
+            scratch[1] = scratch[0]
+            totals[move] += _simulate(scratch[1], move)
 
 
 @rule

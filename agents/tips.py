@@ -1,4 +1,4 @@
-"""`tips`: the traditional advice, as a worth for each legal move."""
+"""`tips`: the traditional advice, as a worth for each legal move. Each piece applies where its rule does."""
 
 import numpy as np
 
@@ -8,12 +8,10 @@ from ..engine.rules.cards import (
     CALL_CARDS,
     CALL_LAST_CARD,
     CARDS,
-    DRAW,
+    DRAW_OR_PASS,
     FIRST_SUIT_MOVE,
-    JOKERS,
     OF_RANK,
     OF_SUIT,
-    PASS,
     POINTS,
     RANK,
     SUIT,
@@ -33,11 +31,11 @@ OWN_SUIT = 8  # For each card in hand of the suit that is left in force,
 SPENT_SUIT = 4  # and each one among the discards.
 BLOCK = 200  # A suit that the next player drew on, when they are nearly out,
 HINDER = 60  # and before that.
-LAY_SET = 10  # For each other card of the rank.
+LAY_SET = 10  # In Black Jack, for each other card of the rank.
 FINISH_SET = 60
 KEEP_DEFENCE = 40
 ATTACK = 80
-COVER_QUEEN = 40
+COVER = 40
 SKIP = 25
 
 
@@ -50,11 +48,11 @@ class TipsAgent(BuiltInAgent):
 
 @rule
 def sensible_moves(table: Table) -> int:
-    """The legal moves, less a draw by choice, a forgotten "Last card" and a promise of "Cards"."""
+    """The legal moves, less a forgotten "Last card", a promise, and a draw that the rules do not offer."""
     legal = table.legal
     if has(legal, CALL_LAST_CARD):
         return bit(CALL_LAST_CARD)
-    if table.phase == OPEN and legal & CARDS:
+    if table.phase == OPEN and legal & CARDS and not table.rules.draw_by_choice:
         return legal & CARDS
     return legal if legal == bit(CALL_CARDS) else legal & ~bit(CALL_CARDS)
 
@@ -80,50 +78,43 @@ def tips_move(table: Table, noise: np.uint64) -> int:
 @rule
 def _worth(table: Table, move: int) -> int:
     hand = table.seats[table.turn].hand
+    if is_card(move):
+        return _card_worth(table, move, hand ^ bit(move))
     if has(SUIT_MOVES, move):
         return _suit_worth(table, move - FIRST_SUIT_MOVE, hand)
-    if move in (DRAW, PASS):
-        return -2 * SAVE_WILD  # Even a Joker is worth spending to cover a Queen.
-    if not is_card(move):
-        return 0
-    kept = hand ^ bit(move)
-    if table.rules.game == CRAZY_EIGHTS:
-        return _crazy_eights_worth(table, move, kept)
-    return _black_jack_worth(table, move, kept)
+    return -2 * SAVE_WILD if has(DRAW_OR_PASS, move) else 0  # Even a wild card is worth spending instead.
 
 
 @rule
-def _crazy_eights_worth(table: Table, card: int, kept: int) -> int:
-    if has(table.rules.wild, card):
-        # Save eights until stuck, unless no other card stops a player who is about to go out.
-        return BLOCK - 1 if _can_block(_next_player(table)) else -SAVE_WILD
-    # Shed high cards. One that matches by rank changes the suit without an eight, so weigh the suit too.
-    return POINTS[card] + _suit_worth(table, SUIT[card], kept)
-
-
-@rule
-def _black_jack_worth(table: Table, card: int, kept: int) -> int:
-    rank = RANK[card]
-    rest_of_set = kept & OF_RANK[rank]
-    if kept == rest_of_set and not has(table.rules.cover, card):
+def _card_worth(table: Table, card: int, kept: int) -> int:
+    rules = table.rules
+    rest_of_set = kept & OF_RANK[RANK[card]] if rules.sets else 0
+    if kept == rest_of_set and not has(rules.cover, card):
         return SAVE_WILD  # The set is the whole hand, so this turn wins.
-    if has(JOKERS, card):
-        return -SAVE_WILD
+    if has(rules.wild, card):
+        # Save it until stuck, unless no other card stops a player who is about to go out.
+        stops = has(rules.names_suit, card) and rules.draw_limit > 1 and _can_block(table)
+        return BLOCK - 1 if stops else -SAVE_WILD
 
+    # A card that matches by rank changes the suit without a wild card, so weigh the suit too.
     worth = _suit_worth(table, SUIT[card], kept)
-    if table.phase == GO_ON and rank == RANK[table.top]:
+    if table.phase == GO_ON and RANK[card] == RANK[table.top]:
         # The last card of a set leaves its suit in force, so the worst suit goes first.
         worth = FINISH_SET + (-worth if rest_of_set else worth) // 8
-    worth += LAY_SET * count(rest_of_set)
+    worth += POINTS[card] if rules.game == CRAZY_EIGHTS else LAY_SET * count(rest_of_set)
+    return worth + _power_worth(table, card, kept)
 
-    if has(table.answers, card):
-        if not has(table.rules.cancels, card) and (table.debt or _next_player(table).held <= NEARLY_OUT):
-            worth += ATTACK
-        if kept & table.answers == 0:
-            worth -= KEEP_DEFENCE
-    elif has(table.rules.cover, card):
-        worth += COVER_QUEEN if kept & (OF_SUIT[SUIT[card]] | JOKERS) else -COVER_QUEEN
-    elif has(table.rules.skip, card):
+
+@rule
+def _power_worth(table: Table, card: int, kept: int) -> int:
+    worth = 0
+    if has(table.picks_up, card) and (table.debt or _next_player(table).held <= NEARLY_OUT):
+        worth += ATTACK
+    if has(table.answers, card) and table.picks_up and kept & table.answers == 0:
+        worth -= KEEP_DEFENCE
+    if has(table.rules.cover, card):
+        worth += COVER if kept & (OF_SUIT[SUIT[card]] | table.rules.wild) else -COVER
+    if has(table.rules.skip, card):
         worth += SKIP
     return worth
 
@@ -132,31 +123,34 @@ def _black_jack_worth(table: Table, card: int, kept: int) -> int:
 def _suit_worth(table: Table, suit: int, kept: int) -> int:
     """Leave in force a suit that is long in hand, and that the next player will find hard to follow."""
     cards = OF_SUIT[suit] & ~table.rules.wild
-    worth = OWN_SUIT * count(kept & cards) + SPENT_SUIT * count(table.discards & cards)
-    rival = _next_player(table)
+    own, spent = OWN_SUIT * count(kept & cards), count(table.discards & cards)
+    if table.rules.game == CRAZY_EIGHTS and table.rules.draw_limit == 1:
+        return own + spent  # Being stuck costs them one card, too little to leave one's own suit for.
+    worth, rival = own + SPENT_SUIT * spent, _next_player(table)
     if rival.held <= NEARLY_OUT:
-        return worth + (BLOCK if _cards_lacking(rival, suit) == rival.held else 0)
-    if table.rules.game == CRAZY_EIGHTS:
-        worth += HINDER * _cards_lacking(rival, suit) // rival.held
+        return worth + (BLOCK if _cards_lacking(table, rival, suit) == rival.held else 0)
+    if table.rules.draw_limit > 1:
+        worth += HINDER * _cards_lacking(table, rival, suit) // rival.held
     return worth
 
 
 @rule
-def _can_block(rival: Seat) -> bool:
+def _can_block(table: Table) -> bool:
+    rival = _next_player(table)
     if rival.held <= NEARLY_OUT:
         for suit in range(4):
-            if _cards_lacking(rival, suit) == rival.held:
+            if _cards_lacking(table, rival, suit) == rival.held:
                 return True
     return False
 
 
 @rule
-def _cards_lacking(player: Seat, suit: int) -> int:
-    """How many of this player's cards they already held when they drew on `suit`."""
-    cards = 0
-    for group in range(player.known.groups):
-        if OF_SUIT[suit] & ~player.known.lacks[group] == 0:
-            cards += player.known.sizes[group]
+def _cards_lacking(table: Table, player: Seat, suit: int) -> int:
+    """How many of this player's cards they already held when they drew on `suit`. It suspects no bluff."""
+    hand, cards = player.suspected if table.rules.draw_by_choice else player.known, 0
+    for group in range(hand.groups):
+        if OF_SUIT[suit] & ~hand.lacks[group] == 0:
+            cards += hand.sizes[group]
     return cards
 
 
