@@ -2,6 +2,7 @@
 
 from .base import Agent, BuiltInAgent
 from .learned import Advice, LearnedAgent
-from .loading import LEVELS, NAMES, load
+from .levels import LEVELS
+from .loading import NAMES, load
 
 __all__ = ["LEVELS", "NAMES", "Advice", "Agent", "BuiltInAgent", "LearnedAgent", "load"]

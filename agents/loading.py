@@ -7,6 +7,7 @@ from .baselines import GreedyAgent, RandomAgent
 from .champion import Champion
 from .ismcts import IsmctsAgent
 from .learned import LearnedAgent, checked_temperature
+from .levels import LEVELS, AtLevel
 from .opponent_file import OpponentFile
 from .tips import TipsAgent
 
@@ -20,21 +21,20 @@ _BOTS: dict[str, type[BuiltInAgent]] = {
 NAMES = (*_BOTS, "champion")
 """The agents that `load` knows by name."""
 
-LEVELS = {"easy": 40.0, "medium": 12.0, "hard": 0.0}
-"""The champion's temperature at each level."""
-
 
 def load(
     agent: str | os.PathLike[str],
     seed: int | None = None,
     *,
+    level: str | None = None,
     temperature: float = 0.0,
     simulations: int | None = None,
 ) -> BuiltInAgent:
     """A named agent, or the exported opponent at an `.onnx` path.
 
-    `seed` reproduces its choices. `temperature` loosens a learned opponent's play; the bots refuse it.
-    `simulations` is the budget of `ismcts` for each move. Either may follow the name instead, as in
+    `seed` reproduces its choices. A learned opponent takes a `level`, "easy", "medium" or "hard", or a
+    `temperature`, which loosens its play; the bots refuse both.
+    `simulations` is the budget of `ismcts` for each move. Any of them may follow the name instead, as in
     `champion@easy`, `opponent.onnx@0.5` and `ismcts@5000`.
     """
     if not isinstance(agent, str | os.PathLike):
@@ -43,11 +43,13 @@ def load(
     is_file = name.endswith(".onnx") or os.path.isfile(path)
     plain, _, setting = os.fspath(agent).rpartition("@")
     if plain and not is_file:
-        if temperature or simulations is not None:
+        if temperature or level is not None or simulations is not None:
             raise ValueError(f"{os.fspath(agent)} already has a setting; give it once")
         return _with_setting(plain, setting.strip().lower(), seed)
     if simulations is not None and name != "ismcts":
         raise ValueError(f"simulations is for ismcts; {os.fspath(agent)} does not search")
+    if level is not None:
+        return _at_level(load(agent, temperature=temperature), level, seed)
     if name == "champion":
         return Champion(seed, temperature)
     if name in _BOTS:
@@ -61,13 +63,23 @@ def load(
     )
 
 
+def _at_level(agent: BuiltInAgent, level: str, seed: int | None) -> AtLevel:
+    if not isinstance(agent, LearnedAgent):
+        raise ValueError(f"level is for learned opponents; {agent.name} has none")
+    if agent.temperature:
+        raise ValueError("give a level or a temperature, not both")
+    return AtLevel(agent, level, seed)
+
+
 def _with_setting(name: str, setting: str, seed: int | None) -> BuiltInAgent:
     if name.strip().lower() == "ismcts":
         if not setting.isdecimal():
             raise ValueError(f"ismcts@ takes a whole number of simulations, not {setting!r}")
         return load(name, seed, simulations=int(setting))
+    if setting in LEVELS:
+        return load(name, seed, level=setting)
     try:
-        temperature = LEVELS[setting] if setting in LEVELS else float(setting)
+        temperature = float(setting)
     except ValueError:
         raise ValueError(f"{name}@ takes {', '.join(LEVELS)} or a temperature, not {setting!r}") from None
     return load(name, seed, temperature=temperature)

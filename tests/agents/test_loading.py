@@ -10,7 +10,7 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 from playing import position
 
-from eights.agents import LEVELS, Agent, load
+from eights.agents import Agent, load
 from eights.agents.opponent_file import metadata_for
 from eights.engine import MOVES, OBSERVATION_SIZE, Batch, Game
 
@@ -169,7 +169,7 @@ def test_loading_never_imports_torch(opponent):
 
 
 def test_a_setting_follows_the_name():
-    assert load("Champion@Easy").temperature == LEVELS["easy"]
+    assert load("Champion@Easy").level == "easy"
     assert load("champion@0.25").temperature == 0.25
     assert load("ismcts@50").simulations == 50
 
