@@ -56,7 +56,7 @@ def rules_at(table):
     return spelled_out(table["game"], table["players"], table.get("rules"))
 
 
-def endgame(table, chooser):
+def endgame(table, chooser, hoarding=0.4):
     """A position with small hands and a short stock, where penalties, reshuffles and passes are common."""
     rules = rules_at(table)
     cards = chooser.sample(rules.deck, len(rules.deck))
@@ -64,12 +64,16 @@ def endgame(table, chooser):
     cards.remove(top)
     hands = [[cards.pop() for _ in range(chooser.randint(1, 4))] for _ in range(table["players"])]
     stock = [cards.pop() for _ in range(chooser.randint(0, 4))]
-    if chooser.random() < 0.4:  # The last seat has hoarded, so there is nothing to reshuffle either.
+    if chooser.random() < hoarding:  # The last seat has hoarded, so there is nothing to reshuffle either.
         hands[-1], cards = hands[-1] + cards, []
     return {"hands": hands, "top": top, "stock": stock, "discards": cards}
 
 
 def dealt_and_ending(table, seed):
-    """Two games at this table: one from its deal, and one from an `endgame`."""
+    """Two games at this table: one from its deal, and one from an `endgame`.
+
+    No view can tell when discards that were never laid are reshuffled, so where they would be there are none.
+    """
+    hoarding = 1 if rules_at(table).empty_stock == "reshuffle" else 0
     yield Game(**table, seed=seed)
-    yield Game.from_position(**table, **endgame(table, random.Random(seed)), seed=seed)
+    yield Game.from_position(**table, **endgame(table, random.Random(seed), hoarding), seed=seed)

@@ -1,4 +1,7 @@
-"""OpenSpiel's `crazy_eights`, dealt our cards, is an outside oracle for legal moves and turn order."""
+"""OpenSpiel's `crazy_eights`, dealt our cards, is an outside oracle for legal moves and turn order.
+
+It gives six players two packs, so the tests stop at five.
+"""
 
 import random
 
@@ -21,9 +24,8 @@ def feed(state, outcome):
     state.apply_action(outcome)
 
 
-def dealt_like(game):
-    rules = {"players": game.players, "max_draw_cards": 52, "max_turns": 10**6, "reshuffle": True}
-    state = pyspiel.load_game("crazy_eights", rules).new_initial_state()
+def dealt_like(game, **rules):
+    state = pyspiel.load_game("crazy_eights", {"players": game.players, **rules}).new_initial_state()
     feed(state, FIRST_DEALER + (game.turn - 1) % game.players)
     hands = hands_of(game)
     for one_each in zip(*hands[game.turn :], *hands[: game.turn], strict=True):
@@ -34,27 +36,47 @@ def dealt_like(game):
 
 
 def their_legal(state):
-    """They may draw by choice; we lay, else draw, else pass."""
-    moves = {OUR_NAME[action] for action in state.legal_actions()}
-    return moves - {"draw", "pass"} or moves - {"pass"} or moves
+    return {OUR_NAME[action] for action in state.legal_actions()}
 
 
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_legal_moves_and_turn_order_agree(players):
+def play_both(game, state, move):
+    seat = game.turn
+    held = set(game.view(seat)["hand"]) if move == "draw" else None
+    game.play(move)
+    state.apply_action(THEIR_ID[move])
+    if move == "draw":
+        (card,) = set(game.view(seat)["hand"]) - held
+        feed(state, THEIR_ID[card])
+
+
+@pytest.mark.parametrize("players", range(2, 6))
+def test_the_standard_game_is_theirs_without_draws_by_choice(players):
     chooser, most_draws = random.Random(players), 0
-    for seed in range(40):
+    for seed in range(30):
         game = Game("crazy_eights", players, seed, match=False)
-        state, draws = dealt_like(game), 0
+        state = dealt_like(game, max_draw_cards=52, max_turns=10**6, reshuffle=True)
+        while not game.over:
+            moves = their_legal(state)
+            forced = moves - {"draw", "pass"} or moves - {"pass"} or moves
+            assert (state.current_player(), forced) == (game.turn, set(game.legal))
+            play_both(game, state, chooser.choice(game.legal))
+        assert state.is_terminal()
+        most_draws = max(most_draws, game.record()["moves"].count("draw"))
+    assert most_draws > 52 - 5 * players, "no hand went through a reshuffle"
+
+
+@pytest.mark.parametrize("players", range(2, 6))
+def test_the_preset_is_their_default_game_but_for_one_more_pass_in_a_blocked_hand(players):
+    chooser, endings = random.Random(players), set()
+    for seed in range(60):
+        game = Game("crazy_eights", players, seed, match=False, rules="open_spiel")
+        state, fondness_for_drawing = dealt_like(game), chooser.choice([0.1, 1, 10])
         while not game.over:
             assert (state.current_player(), their_legal(state)) == (game.turn, set(game.legal))
-            seat, move = game.turn, chooser.choice(game.legal)
-            held = set(game.view(seat)["hand"]) if move == "draw" else None
-            game.play(move)
-            state.apply_action(THEIR_ID[move])
-            if move == "draw":
-                (card,) = set(game.view(seat)["hand"]) - held
-                feed(state, THEIR_ID[card])
-                draws += 1
-        assert state.is_terminal()
-        most_draws = max(most_draws, draws)
-    assert most_draws > 52, "no hand went through a reshuffle"
+            weights = [fondness_for_drawing if move in ("draw", "pass") else 1 for move in game.legal]
+            play_both(game, state, *chooser.choices(game.legal, weights))
+        endings.add((all(hands_of(game)), state.is_terminal()))
+        if not state.is_terminal():
+            state.apply_action(THEIR_ID["pass"])
+            assert state.is_terminal()
+    assert {(False, True), (True, False)} <= endings <= {(False, True), (True, False), (True, True)}

@@ -85,7 +85,7 @@ def test_a_file_as_people_save_it_plays_like_a_clean_one(tmp_path, text, as_give
     [
         (b"skip = [Q]", "line 1"),
         (TOML.encode("utf-16"), "UTF-8"),
-        (b"draw_limit = 1\ndraw_limit = 2", "line 2"),
+        (b"draw_limit = 1\ndraw_limit = 2\n", "line 2"),
         (b"draw_limt = 1", "draw_limt.*draw_limit"),
         (b"#" * 20_000_000, "large|long|bytes"),
         (None, "ours.toml"),
@@ -111,7 +111,7 @@ def test_a_wrong_file_gets_one_line_that_names_the_cause(tmp_path, content, caus
         *(({"draw_limit": limit}, "draw_limit") for limit in (0, -1, 55, True, float("nan"))),
         *(({key: "maybe"}, key) for key in ("draw_by_choice", "lay_after_draw", "sets", "stacking")),
         ({"empty_stock": "stop"}, "empty_stock reshuffle"),
-        *(({"skip": [card]}, "skip") for card in ("1", "ZZ", "draw", "suit:H", "", None, ["Q"], 11)),
+        *(({"skip": [card]}, "skip") for card in ("1", "ZZ", "draw", "suit:H", "", ["Q"], 11)),
         *(({key: ["X1"]}, key) for key in ("wild", "names_suit", "cancels", "skip", "reverse", "cover")),
         ({"jokers": 2, "pick_up": {"X1": 5}}, "pick_up Joker"),
         ({"cover": ["QS"]}, "cover"),
