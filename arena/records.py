@@ -3,7 +3,7 @@
 import json
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
@@ -14,8 +14,9 @@ from ..engine.validation import validated
 from .entrants import printable
 
 MAX_RECORD_BYTES = 32_000_000
-# The most moves, and room for the rest. Parsing takes memory by the value, however few bytes each has.
-_MOST_VALUES = MAX_RECORD_MOVES + 100_000
+# Parsing and checking take memory by the value, however few bytes each has. Beside its moves, the most
+# that a record holds is a view's longest history.
+_MOST_OTHER_VALUES = 50_000
 
 
 class _Seating(BaseModel):
@@ -40,14 +41,7 @@ def read(path: str | os.PathLike[str]) -> tuple[Game, list[str] | None]:
     with Path(path).expanduser().open("rb") as file:
         data = file.read(MAX_RECORD_BYTES + 1)
     try:
-        if len(data) > MAX_RECORD_BYTES:
-            raise ValueError(f"a record is at most {MAX_RECORD_BYTES // 10**6} MB")
-        if sum(map(data.count, b",[{")) > _MOST_VALUES:
-            raise ValueError(f"damaged record: it holds more than a game of {MAX_RECORD_MOVES:,} moves does")
-        try:
-            stored = json.loads(data)
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"damaged record: it is not JSON: {error}") from None
+        stored = _parsed(data)
         game = Game.from_record(stored)
         agents = validated(_Seating, stored, "damaged record").agents
         if agents is not None and len(agents) != game.players:
@@ -55,3 +49,20 @@ def read(path: str | os.PathLike[str]) -> tuple[Game, list[str] | None]:
     except ValueError as error:
         raise ValueError(f"{os.fspath(path)}: {error}") from None
     return game, agents and [printable(name) for name in agents]
+
+
+def _parsed(data: bytes) -> Any:
+    if len(data) > MAX_RECORD_BYTES:
+        raise ValueError(f"a record is at most {MAX_RECORD_BYTES // 10**6} MB")
+    values = sum(map(data.count, b",[{"))
+    if values > MAX_RECORD_MOVES + _MOST_OTHER_VALUES:
+        raise ValueError(f"damaged record: it holds more than a game of {MAX_RECORD_MOVES:,} moves does")
+    try:
+        stored = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"damaged record: it is not JSON: {error}") from None
+    moves = stored.get("moves") if isinstance(stored, dict) else None
+    names = sum(isinstance(move, str) for move in moves) if isinstance(moves, list) else 0
+    if values - names > _MOST_OTHER_VALUES:
+        raise ValueError(f"damaged record: it holds over {_MOST_OTHER_VALUES:,} values that are not moves")
+    return stored

@@ -189,6 +189,8 @@ def test_replay_waits_for_a_key_on_a_terminal(eights, record, monkeypatch):
         (lambda stored: json.dumps({**stored, "version": 99}), "version"),
         (lambda stored: json.dumps({**stored, "seed": "x"}), "seed"),
         (lambda stored: json.dumps({**stored, "moves": [*stored["moves"][:3], "end"]}), "moves[3]"),
+        (lambda stored: json.dumps({**stored, "moves": [1] * 60_000}), "it holds over 50,000 values"),
+        (lambda stored: json.dumps({**stored, "position": {"scores": [""] * 60_000}}), "it holds over"),
         (lambda stored: json.dumps({**stored, "agents": ["one"]}), "agents"),
     ],
 )

@@ -44,7 +44,7 @@ def test_an_agent_is_level_with_itself_and_the_shared_luck_cancels():
 @pytest.mark.parametrize(
     ("a", "b", "games", "table"),
     [
-        ("tips", "greedy", 32, {"match": False}),
+        ("random", "greedy", 32, {"match": False}),
         ("greedy", "random", 47, {"game": "black_jack", "players": 3}),
     ],
     ids=str,

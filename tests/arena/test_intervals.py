@@ -33,7 +33,7 @@ def test_deals_that_all_went_alike_still_leave_doubt(wins):
     ("bot", "games", "table"),
     [
         ("greedy", 32, {"match": False}),
-        ("tips", 63, {"match": False, "players": 4}),
+        ("greedy", 63, {"match": False, "players": 4}),
         ("random", 48, {"game": "black_jack", "players": 3}),
     ],
     ids=str,
