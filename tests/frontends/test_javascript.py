@@ -35,6 +35,7 @@ from views_everywhere import views_everywhere
 from write_vectors import VECTORS
 
 from eights.agents import LEVELS, load
+from eights.agents.levels import FRAILTIES, Frailty
 from eights.agents.opponent_file import metadata_for
 from eights.engine import MOVES, observe
 from eights.engine.knowledge.view import View
@@ -245,7 +246,36 @@ def test_a_seed_repeats_choices_that_follow_the_probabilities(node):
     assert shares == pytest.approx(load("champion", temperature=5).advise(VIEW).probabilities, abs=0.08)
 
 
-def test_the_levels_are_pythons(node):
+@pytest.mark.parametrize("level", FRAILTIES)
+def test_a_level_thinks_forgets_and_lapses_as_in_python_and_as_often(node, linear, monkeypatch, level):
+    views, frailty = views_everywhere(10)[::2], FRAILTIES[level]
+    answers = node("advise", {"views": views, "source": linear, "options": {"level": level, "seed": 1}})
+    shares = {
+        Frailty(0, 0): 1 - frailty.forgets,
+        Frailty(1, 0): frailty.forgets - frailty.lapses,
+        Frailty(1, 1): frailty.lapses,
+    }
+    opponent, told_apart = load(linear, level=level), []
+
+    def in_python(mood, view):
+        monkeypatch.setitem(FRAILTIES, level, mood)
+        advice = opponent.advise(view)
+        return advice.probabilities | {"win": advice.win_chance}
+
+    for view, answer in zip(views, answers, strict=True):
+        theirs = pytest.approx(answer["probabilities"] | {"win": answer["win_chance"]}, abs=1e-5)
+        ours = {mood: in_python(mood, view) for mood in shares}
+        moods = [mood for mood in shares if ours[mood] == theirs]
+        assert moods, view
+        if ours[Frailty(1, 0)] != ours[Frailty(1, 1)]:
+            told_apart += moods
+    assert len(told_apart) > 100
+    assert {mood: told_apart.count(mood) / len(told_apart) for mood in shares} == pytest.approx(
+        shares, abs=0.08
+    )
+
+
+def test_the_levels_temperatures_are_pythons(node):
     assert node("levels") == LEVELS
 
 
@@ -281,6 +311,8 @@ def test_what_cannot_be_loaded_is_refused_with_its_cause(node, tmp_path):
     calls = {
         "unknown agent 'greedy'": ["greedy"],
         "temperature must be a number from 0 to 100": ["champion", {"temperature": -1}],
+        "level: must be easy or medium or hard": ["champion", {"level": "expert"}],
+        "a level or a temperature, not both": ["champion", {"level": "easy", "temperature": 1}],
         "seed must be a whole number": ["champion", {"seed": 0.5}],
         "no such file": [str(tmp_path / "absent.onnx")],
         "is not a whole, self-contained ONNX model": [str(ROOT / "pyproject.toml")],

@@ -153,13 +153,15 @@ export interface Opponent {
 export type OpponentSource = string | URL | Uint8Array | ArrayBuffer;
 
 export interface LoadOptions {
-  /** From 0, the default, which plays the best move, to 100. See `LEVELS`. */
+  /** `hard`, the default, plays the best move. The others forget cards and take obvious moves, as people do. */
+  level?: keyof typeof LEVELS;
+  /** Instead of a level: from 0, the best move, to 100, the loosest. See `LEVELS`. */
   temperature?: number;
   /** Reproduces the opponent's choices. */
   seed?: number;
 }
 
-/** The champion's temperature at each level. */
+/** The levels, each with a temperature at which the champion is about as strong. */
 export const LEVELS: Readonly<{ easy: number; medium: number; hard: number }>;
 
 /**

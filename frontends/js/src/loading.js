@@ -1,9 +1,12 @@
 // From a name or a file to an opponent, as in agents/loading.py.
 
 import { Opponent } from "./agents/learned.js";
+import { SCORING } from "./agents/levels.js";
 import { OpponentFile } from "./agents/opponent-file.js";
 import { seedFrom } from "./agents/random.js";
 import { once } from "./agents/read.js";
+import { choice } from "./rules/notation.js";
+import { refusing } from "./validation.js";
 
 /** @import * as Eights from "./index.js" */
 /** @import { Rules } from "./rules/house.js" */
@@ -24,10 +27,12 @@ export function loaderWith(runtime) {
   /** @param {Rules} rules */
   const championFor = (rules) => champions[rules.isHouse ? "house_rules" : rules.game]();
 
-  return async (source = "champion", { temperature = 0, seed } = {}) => {
+  return async (source = "champion", { level, temperature = 0, seed } = {}) => {
     if (!(typeof temperature === "number" && temperature >= 0 && temperature <= MAX_TEMPERATURE)) {
       throw new RangeError(`temperature must be a number from 0 to ${MAX_TEMPERATURE}, not ${temperature}`);
     }
+    if (level && temperature) throw new RangeError("give a level or a temperature, not both");
+    const scoring = SCORING[refusing("level", () => choice("easy", "medium", "hard")(level ?? "hard"))];
     if (seed !== undefined && !(Number.isSafeInteger(seed) && seed >= 0)) {
       throw new RangeError(`seed must be a whole number from 0 to ${Number.MAX_SAFE_INTEGER}, not ${seed}`);
     }
@@ -35,6 +40,11 @@ export function loaderWith(runtime) {
       throw new RangeError(`unknown agent '${source}'; use champion, or the address of an .onnx file`);
     }
     const own = source === "champion" ? null : await OpponentFile.open(source, runtime);
-    return new Opponent(own ? async () => own : championFor, temperature, seed ?? seedFrom(Math.random));
+    return new Opponent(
+      own ? async () => own : championFor,
+      scoring,
+      temperature,
+      seed ?? seedFrom(Math.random),
+    );
   };
 }

@@ -16,11 +16,16 @@ const TIE = 1e-4; // Runtimes round differently, so logits this close are equal,
 
 export class Opponent {
   #fileFor;
+  #score;
   #temperature;
   #random;
 
-  /** @param {(rules: Rules) => Promise<OpponentFile>} fileFor @param {number} temperature @param {number} seed */
-  constructor(fileFor, temperature, seed) {
+  /**
+   * @param {(rules: Rules) => Promise<OpponentFile>} fileFor @param {typeof score} scoring
+   * @param {number} temperature @param {number} seed
+   */
+  constructor(fileFor, scoring, temperature, seed) {
+    this.#score = scoring;
     this.#fileFor = fileFor;
     this.#temperature = temperature;
     this.#random = seededRandom(seed);
@@ -41,7 +46,8 @@ export class Opponent {
     if (!file.games.includes(view.game)) {
       throw new RangeError(`game: this opponent plays ${file.games[0]}, not ${view.game}`);
     }
-    const { moves, logits, winChance } = await score(file, tableOf(view), random);
+    const scores = await this.#score(file, tableOf(view), random);
+    const [moves, logits] = [[...scores.logits.keys()], [...scores.logits.values()]];
     const noisy = logits.map((logit) => logit - this.#temperature * Math.log(-Math.log(random())));
     const chances = softmax(logits, this.#temperature || 1);
     const spellings = new Map(view.legal.map(({ move, spelling }) => [move, spelling]));
@@ -50,7 +56,7 @@ export class Opponent {
       probabilities: Object.fromEntries(
         [...spellings].map(([move, name]) => [name, chances[moves.indexOf(move)] ?? 0]),
       ),
-      win_chance: winChance,
+      win_chance: scores.winChance,
     };
   }
 }
@@ -60,21 +66,19 @@ export class Opponent {
  * that rule. Where a legal move lies beyond its actions, `greedy` chooses.
  * @param {OpponentFile} file @param {Table} table @param {() => number} random
  */
-async function score(file, table, random) {
+export async function score(file, table, random) {
   const knowsToDraw = file.featureVersion > 1 && table.rules.draw_by_choice;
   const mustLay = table.legal & CARDS && table.phase === "open" && !knowsToDraw;
   const isBeyond = table.legal >> BigInt(file.actionCount) !== 0n;
   const legal = isBeyond ? bit(DRAW) : mustLay ? table.legal & ~DRAW_OR_PASS : table.legal;
 
   const outputs = await file.run(observation({ ...table, legal }, file.featureVersion), legal);
-  const logits = members(legal).map((move) => outputs.logits[move]);
-  if (!logits.every(Number.isFinite))
+  const logits = new Map(
+    isBeyond ? [[greedyMove(table, random), 0]] : members(legal).map((move) => [move, outputs.logits[move]]),
+  );
+  if (![...logits.values()].every(Number.isFinite))
     throw new RangeError("the opponent gave a logit that is not a finite number");
-  return {
-    moves: isBeyond ? [greedyMove(table, random)] : members(legal),
-    logits,
-    winChance: outputs.winChance,
-  };
+  return { logits, winChance: outputs.winChance };
 }
 
 /** @param {number[]} scores */

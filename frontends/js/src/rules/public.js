@@ -23,7 +23,7 @@ import { Evidence } from "./evidence.js";
 const NOBODY = -1;
 const LONGEST_RUN = 4;
 
-class Seat {
+export class Seat {
   held = 0;
   /** The suit it last named. */
   namedSuit = NO_SUIT;
