@@ -2,13 +2,14 @@
 
 import reprlib
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from ...agents import LEVELS, BuiltInAgent, LearnedAgent
+from ...agents.levels import AtLevel
 from ...engine.rules.house import PRESETS, rules_of
 from ...engine.rules.options import Options
 from ...engine.validation import one_of
-from ..answers import games_of, tuned
+from ..answers import games_of
 
 _PRESET_TITLES = {"mau_mau": "Mau-Mau", "open_spiel": "OpenSpiel"}
 
@@ -43,14 +44,13 @@ def opponent(agents: Mapping[str, BuiltInAgent], name: str, level: str | None, g
     levels = _levels_of(agent)
     if level is None or len(levels) < 2:
         return agent
-    return tuned(agent, LEVELS[one_of("level", level, levels)])
+    return AtLevel(cast(LearnedAgent, agent), one_of("level", level, levels))
 
 
 def _levels_of(agent: BuiltInAgent) -> list[str]:
     """The levels to choose from. An agent that was given one keeps it, and a bot has none."""
     if not isinstance(agent, LearnedAgent):
         return []
-    if not agent.temperature:
-        return list(LEVELS)
-    named = [name for name, temperature in LEVELS.items() if temperature == agent.temperature]
-    return named or [f"temperature {agent.temperature:g}"]
+    if isinstance(agent, AtLevel):
+        return [agent.level]
+    return [f"temperature {agent.temperature:g}"] if agent.temperature else list(LEVELS)
