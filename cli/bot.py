@@ -8,13 +8,17 @@ import typer
 from .options import SeedOption
 
 AGENT_HELP = (
-    "random, greedy, tips, ismcts, champion or an .onnx file. "
-    "A setting follows @, as in champion@easy, FILE.onnx@0.5 (a temperature) or ismcts@5000 (simulations)."
+    "random, greedy, tips, ismcts, champion, master or an .onnx file. "
+    "A setting follows @, as in champion@easy, FILE.onnx@0.5 (a temperature) "
+    "or ismcts@5000 and master@800 (a search's budget)."
 )
 
 
 def command(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help=AGENT_HELP)],
+    level: Annotated[
+        str | None, typer.Option("--level", metavar="easy|medium|hard", help="For a learned opponent.")
+    ] = None,
     temperature: Annotated[
         float | None,
         typer.Option(
@@ -34,7 +38,7 @@ def command(
     from ..frontends.answers import tuned, warm_up
     from ..frontends.pipe import answer_lines
 
-    player = tuned(load(agent, seed), temperature)
+    player = tuned(load(agent), temperature, seed, level)
     warm_up(player)
     if sys.stdin.isatty():
         print("Type or paste one view a line, as JSON. Ctrl-D ends.", file=sys.stderr)

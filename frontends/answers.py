@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from ..agents import BuiltInAgent, LearnedAgent
 from ..agents.learned import checked_temperature
+from ..agents.levels import AtLevel
 from ..engine import Game
 from ..engine.rules.house import GAMES
 from ..engine.rules.options import Options
@@ -24,15 +25,26 @@ def answer(agent: BuiltInAgent, request: bytes, explain: bool = False) -> dict[s
     return {"move": agent.act(view)}
 
 
-def tuned(agent: BuiltInAgent, temperature: float | None = None, seed: int | None = None) -> BuiltInAgent:
-    """`agent` with these settings, for one caller. Others who hold `agent` notice nothing."""
+def tuned(
+    agent: BuiltInAgent, temperature: float | None = None, seed: int | None = None, level: str | None = None
+) -> BuiltInAgent:
+    """`agent` with these settings, for one caller. Others who hold `agent` notice nothing.
+
+    A level or a temperature takes the place of whichever the agent has.
+    """
+    if level is not None and temperature:
+        raise ValueError("level and temperature: give one or the other")
     own = copy.copy(agent)  # Shares the network and, until reseeded, the generator, which has a lock.
+    if isinstance(own, LearnedAgent):
+        if level is not None or (temperature is not None and isinstance(own, AtLevel)):
+            own = AtLevel(own, "hard" if level is None else level)
+        if temperature is not None:
+            own.temperature = checked_temperature(temperature)
+    elif temperature or level is not None:
+        setting = "temperature" if temperature else "level"
+        raise ValueError(f"{setting} is for learned opponents; {agent.name} has none")
     if seed is not None:
         own.reseed(seed)
-    if isinstance(own, LearnedAgent) and temperature is not None:
-        own.temperature = checked_temperature(temperature)
-    elif temperature:
-        raise ValueError(f"temperature is for learned opponents; {agent.name} has none")
     return own
 
 
@@ -50,4 +62,5 @@ def warm_up(agent: BuiltInAgent) -> None:
     """Compile and load now what the first move would wait for."""
     for name, rules in product(games_of(agent), (None, {"draw_by_choice": True})):
         game = Game(name, seed=0, rules=rules)
-        tuned(agent, seed=0).act(game.view(game.turn))
+        level = "medium" if isinstance(agent, LearnedAgent) else None  # Runs all that any level does.
+        tuned(agent, seed=0, level=level).act(game.view(game.turn))

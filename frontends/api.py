@@ -9,7 +9,7 @@ from fastapi import APIRouter, HTTPException, Path, Query, Request
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
-from ..agents import BuiltInAgent, LearnedAgent
+from ..agents import LEVELS, BuiltInAgent, LearnedAgent
 from ..agents.learned import MAX_TEMPERATURE
 from .answers import TOO_LARGE, answer, games_of, tuned
 from .schema import EXAMPLE_VIEW, view_schema
@@ -29,7 +29,7 @@ class Refusal(BaseModel):
 class Listing(BaseModel):
     name: str
     games: list[str]
-    learned: bool = Field(description="It takes a `temperature`, and can `explain`.")
+    learned: bool = Field(description="It takes a `level` or a `temperature`, and can `explain`.")
 
 
 class Roster(BaseModel):
@@ -46,6 +46,10 @@ Temperature = Annotated[
     Query(
         ge=0, le=MAX_TEMPERATURE, description="For a learned opponent: 0 is its best move, more is looser."
     ),
+]
+Level = Annotated[
+    str | None,
+    Query(description="For a learned opponent, in place of a temperature.", examples=list(LEVELS)),
 ]
 Seed = Annotated[
     int | None, Query(ge=0, lt=2**64, description="The same seed and view always get the same answer.")
@@ -74,6 +78,7 @@ def api_routes(agents: Mapping[str, BuiltInAgent]) -> APIRouter:
     async def act(
         name: Annotated[str, Path(description="As /v1/agents lists it.", examples=list(agents))],
         request: Request,
+        level: Level = None,
         temperature: Temperature = None,
         seed: Seed = None,
         explain: Explain = False,
@@ -83,7 +88,7 @@ def api_routes(agents: Mapping[str, BuiltInAgent]) -> APIRouter:
             raise HTTPException(404, f"unknown agent {reprlib.repr(name)}; use {', '.join(agents)}")
         view = await request.body()  # Whatever its declared type: `curl -d` calls JSON a form.
         try:
-            player = tuned(agent, temperature, seed)
+            player = tuned(agent, temperature, seed, level)
             return JSONResponse(await queues[name.lower()].run(request, answer, player, view, explain))
         except ValueError as mistake:
             raise HTTPException(422, str(mistake)) from None

@@ -27,13 +27,14 @@ class EightsBot(pyspiel.Bot):
         agent: str | os.PathLike[str] | Agent = "champion",
         seed: int | None = None,
         *,
+        level: str | None = None,
         temperature: float = 0.0,
     ) -> None:
         super().__init__()
         if isinstance(agent, str | os.PathLike):
-            agent = load(agent, seed, temperature=temperature)
-        elif seed is not None or temperature:
-            raise ValueError("seed and temperature are for an agent given by name; an object keeps its own")
+            agent = load(agent, seed, level=level, temperature=temperature)
+        elif seed is not None or level is not None or temperature:
+            raise ValueError("seed, level and temperature are for a named agent; an object keeps its own")
         self.agent = agent
 
     def step(self, state: pyspiel.State) -> int:

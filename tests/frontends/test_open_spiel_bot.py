@@ -144,6 +144,7 @@ def test_its_policy_is_what_it_plays_by():
     played = [loose.step(state) for _ in range(60)]
     assert played == [twin.step(state) for _ in range(60)]
     assert set(played) == {action for action, chance in loose.get_policy(state) if chance}
+    assert EightsBot(level="easy").agent.level == "easy"
     assert not EightsBot("greedy").provides_policy()
 
 

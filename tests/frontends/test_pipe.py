@@ -7,7 +7,7 @@ import sys
 import pytest
 from sample_views import AS_TYPED, TYPED, VIEW, WRONG_VIEWS
 
-from eights.agents import LEVELS, load
+from eights.agents import load
 from eights.cli import main
 from eights.engine import Game
 from eights.frontends.answers import MAX_REQUEST_BYTES
@@ -80,11 +80,19 @@ def test_a_line_at_the_limit_is_answered(bot, best):
     assert bot(LINE.ljust(MAX_REQUEST_BYTES) + b"\r\n" + LINE) == [best, best]
 
 
-def test_temperature_seed_and_explain_give_what_python_gives(bot):
-    agent = load("champion", seed=5, temperature=LEVELS["easy"])
+@pytest.mark.parametrize(
+    ("arguments", "setting"),
+    [
+        ("champion --temperature 40", {"temperature": 40}),
+        ("champion@easy --temperature 40", {"temperature": 40}),
+        ("champion@medium", {"level": "medium"}),
+        ("champion@40 --level Medium", {"level": "medium"}),
+    ],
+)
+def test_level_temperature_seed_and_explain_give_what_python_gives(bot, arguments, setting):
+    agent = load("champion", seed=5, **setting)
     expected = [vars(agent.advise(VIEW)) for _ in range(30)]
-    for easy in (["champion@easy"], ["champion", "--temperature", str(LEVELS["easy"])]):
-        assert bot((LINE + b"\n") * 30, *easy, "--seed", "5", "--explain") == expected
+    assert bot((LINE + b"\n") * 30, *arguments.split(), "--seed", "5", "--explain") == expected
 
 
 def test_a_bot_has_nothing_to_explain(bot):
@@ -97,6 +105,8 @@ def test_a_bot_has_nothing_to_explain(bot):
         (["nobody"], "unknown agent 'nobody'"),
         (["greedy", "--temperature", "1"], "greedy has none"),
         (["champion", "--temperature", "nan"], "temperature must be a number"),
+        (["greedy", "--level", "easy"], "level is for learned opponents"),
+        (["champion", "--level", "expert"], "level must be easy"),
         (["champion", "--seed", "-1"], "seed must be a whole number"),
     ],
 )

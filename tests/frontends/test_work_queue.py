@@ -9,6 +9,7 @@ import pytest
 from sample_views import VIEW
 
 from eights.agents import load
+from eights.agents.stopping import Stopped, stop_if_asked
 from eights.frontends.server import create_app
 from eights.frontends.work_queue import MAX_REQUESTS
 
@@ -38,12 +39,18 @@ class SlowServer:
         slow = load("greedy")
         self.app = create_app({"slow": slow, "quick": load("greedy")})
         self.is_thinking, self.may_answer, self.thoughts = threading.Event(), threading.Event(), 0
+        self.has_given_up = threading.Event()
         slow.act = self._think
 
     def _think(self, _view):
         self.thoughts += 1
         self.is_thinking.set()
-        self.may_answer.wait()
+        try:
+            while not self.may_answer.wait(0.01):
+                stop_if_asked()
+        except Stopped:
+            self.has_given_up.set()
+            raise
         return "KD"
 
     async def ask(self, times):
@@ -65,7 +72,7 @@ async def served(*clients):
     return [client.status for client in clients]
 
 
-def test_work_is_dropped_when_its_client_hangs_up(server):
+def test_waiting_work_is_dropped_when_its_client_hangs_up(server):
     async def scene():
         first, *gone, last = await server.ask(20)
         for client in gone:
@@ -76,6 +83,15 @@ def test_work_is_dropped_when_its_client_hangs_up(server):
 
     asyncio.run(scene())
     assert server.thoughts == 2
+
+
+def test_a_search_under_way_stops_when_its_client_hangs_up(server):
+    async def scene():
+        (client,) = await server.ask(1)
+        client.hang_up()
+        assert await asyncio.to_thread(server.has_given_up.wait, 60)
+
+    asyncio.run(scene())
 
 
 def test_a_full_queue_refuses_more_holds_up_no_other_agent_and_empties(server):
