@@ -3,7 +3,7 @@
 Each simulation guesses the hidden cards, plays one candidate move, and finishes the hand with quick moves in
 every seat. The tree is one move deep. All candidates meet the same guesses and the same luck, so that their
 differences are the moves' own, and the worse half drops out after each stage (sequential halving).
-A draw by choice is a candidate like any other, where the rules allow it; the quick moves never make one.
+Where the rules allow a draw by choice it is a candidate too, but the quick moves never make one.
 """
 
 import math
@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from ..engine.compiling.bits import count, lowest, members, pick, substream
 from ..engine.compiling.jit import kernel, rule
 from ..engine.knowledge.guessing import guess_hidden_cards
-from ..engine.rules.cards import CARDS, FIRST_SUIT_MOVE, OF_SUIT, SUIT_MOVES
+from ..engine.rules.cards import CARDS, DRAW, FIRST_SUIT_MOVE, OF_SUIT, PASS, SUIT_MOVES
 from ..engine.rules.names import MOVES
-from ..engine.rules.table import NOBODY, OVER, Table, TableArray
+from ..engine.rules.table import NOBODY, OPEN, OVER, Table, TableArray
 from ..engine.rules.turn import play
 from ..engine.tables import Actions, Rows, Tables
 from ..engine.validation import whole_number
@@ -29,6 +29,7 @@ MAX_SIMULATIONS = 1_000_000
 _LONGEST_SIMULATION = 300  # Moves. Fixed strategies can cycle for ever.
 _WORTH_OF_A_LEAD = 2.0  # In log odds of winning a match, for a lead of the whole target.
 _HEAD_START = 1.5  # In wins, for the move of `tips`: it stands unless the search finds a better one.
+_DOUBT_OF_A_DRAW = 5.0  # In wins. A draw changes all the later luck, so it often looks best by chance.
 _GUESSES_AT_ONCE = 200  # Compiled code cannot hear Ctrl-C, so it is called for a few milliseconds at a time.
 
 Totals = NDArray[np.float64]
@@ -67,7 +68,9 @@ def _worst_first(moves: Actions, totals: Totals) -> Actions:
 
 @kernel
 def _begin_search(tables: TableArray, row: int, salt: np.uint64, totals: Totals) -> int:
-    """Give the move of `tips` its head start, and return the set of moves to weigh."""
+    """Give the moves their head starts, and return the set of those to weigh."""
+    if tables[row].phase == OPEN:
+        totals[DRAW] = totals[PASS] = -_DOUBT_OF_A_DRAW
     totals[tips_move(tables[row], substream(salt, row))] = _HEAD_START
     return sensible_moves(tables[row])
 
