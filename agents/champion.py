@@ -13,7 +13,7 @@ class Champion(LearnedAgent):
         super().__init__("champion", None, seed, temperature)
 
     def network_for(self, options: Options) -> OpponentFile:
-        return _shipped(options.game)
+        return _shipped(options.game if options.rules is None else "house_rules")
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """An exported opponent: one `.onnx` file, with metadata that says what it plays."""
 
+import functools
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +12,8 @@ from numpy.typing import NDArray
 from ..engine import MOVES
 from ..engine.knowledge.features import OBSERVATION_SIZES
 from ..engine.rules.options import ACTION_COUNTS
+from ..engine.tables import Rows, Tables
+from .encoder import Encoded, Shape, encoded
 from .learned import Floats, Network
 
 # Its official builds report usage over the network, unless told not to before they are imported.
@@ -20,6 +23,8 @@ import onnxruntime
 
 OPPONENT_FORMAT = "eights-opponent"
 OPPONENT_VERSION = 1
+ENCODER_VERSION = "1"  # In the metadata of a file whose graph begins with our encoder.
+LAYER_OUTPUTS = ("move_logits", "value")
 MAX_FILE_BYTES = 500_000_000
 
 
@@ -66,6 +71,26 @@ class OpponentFile(Network):
         )
         are_chances = values and ((values[0] >= 0) & (values[0] <= 1)).all()
         return logits, values[0].reshape(-1) if are_chances else None
+
+    def score(self, tables: Tables, rows: Rows) -> tuple[Floats, Floats | None]:
+        """For many rows, the compiled encoder stands in for the graph's, and only the layers are run."""
+        knows_rules = self.feature_version >= tables.feature_version
+        if len(tables) == 1 or not knows_rules or self.metadata.get("encoder") != ENCODER_VERSION:
+            return super().score(tables, rows)
+        observations = tables.observe(rows, version=self.feature_version)
+        inputs = encoded(tables.array, rows, observations, Shape.of(self.games[0], self.feature_version))
+        logits, chances = self._layers.run(None, inputs._asdict())
+        return logits, chances
+
+    @functools.cached_property
+    def _layers(self) -> onnxruntime.InferenceSession:
+        from onnx import load_from_string
+        from onnx.utils import Extractor
+
+        layers = Extractor(load_from_string(self.content)).extract_model(
+            list(Encoded._fields), list(LAYER_OUTPUTS)
+        )
+        return session_for(layers.SerializeToString())
 
     def _read_metadata(self) -> None:
         is_house = self.metadata.get("feature_version") == "2"

@@ -1,12 +1,13 @@
 """Random legal play in Eights and in its peers, each as a piece of `Work` to be timed.
 
 Every side builds the mover's observation and chooses its action inside the timing. Eights counts decisions
-only. The peers count every move of a player, forced or not, but not their dealing.
+only, unless it says moves. The peers count every move of a player, forced or not, but not their dealing.
 """
 
+import itertools
 import random
+import statistics
 
-import numba
 import numpy as np
 import pyspiel
 import rlcard
@@ -17,17 +18,28 @@ from eights.engine import Batch
 from eights.envs import black_jack_v0, crazy_eights_v0
 
 
-def batch_play(game: str, size: int = 4096, threads: int = 1, warm_up: int = 100) -> Work:
-    batch, agent = Batch(game, size, seed=0), load("random", seed=0)
-
-    def work() -> int:
-        numba.set_num_threads(threads)
+def moves_a_decision(**table: object) -> float:
+    """Forced moves included, over whole hands of random play."""
+    batch, agent = Batch(size=20_000, seed=0, match=False, redeal=False, **table), load("random", seed=0)
+    while not batch.over.all():
         batch.step(agent.act_batch(batch))
-        return size
+    tables = batch.tables().array
+    return tables["moves"].sum() / tables["decisions"].sum()
 
-    for _ in range(warm_up):  # Until the tables are at every stage of a game.
-        work()
-    return work
+
+def open_spiel_in_cpp() -> Work:
+    """Its default rules, with its own bots and its own loop. It builds no observation."""
+    game, seeds = pyspiel.load_game("crazy_eights", {"players": 2}), itertools.count()
+    bots = [pyspiel.make_uniform_random_bot(player, player) for player in range(2)]
+
+    def played() -> pyspiel.State:
+        state = game.new_initial_state()
+        pyspiel.evaluate_bots(state, bots, next(seeds))
+        return state
+
+    # Counting in Python would slow it, so a game counts as the mean of games that were not timed.
+    moves = statistics.mean(sum(step.player >= 0 for step in played().full_history()) for _ in range(5000))
+    return lambda: round(moves * len([played() for _ in range(100)]))
 
 
 def open_spiel_play() -> Work:

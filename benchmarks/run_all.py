@@ -4,9 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("speed", "startup", "training", "sb3", "arena", "frontends", "table")
+BENCHMARKS = ("speed", "startup", "training", "sb3", "arena", "frontends", "table", "earlier_release")
 
 if __name__ == "__main__":
     for name in BENCHMARKS:
         print(f"\nbenchmarks/{name}.py", flush=True)
-        subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py")], check=True)
+        own = sys.argv[1:] if name == "earlier_release" else []
+        subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py"), *own], check=True)

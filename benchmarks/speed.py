@@ -1,14 +1,19 @@
 """Random legal play beside OpenSpiel and RLCard, on one core, two, and a GPU if there is one."""
 
 import argparse
+import os
 import tracemalloc
 from pathlib import Path
 
-import numba
-from measure import Work, median_rates, peak_megabytes, report
-from peers import batch_play, open_spiel_play, pettingzoo_play, rlcard_play
+os.environ["NUMBA_NUM_THREADS"] = "1"  # Before Numba reads it. Two cores are measured in other processes.
 
-from eights.engine import Batch
+import numpy as np
+from measure import Work, median_rates, peak_megabytes, report
+from peers import moves_a_decision, open_spiel_in_cpp, open_spiel_play, pettingzoo_play, rlcard_play
+from processes import Worker, median_rates_of
+from worker import batch_play
+
+from eights.engine import OBSERVATION_SIZE, Batch
 
 GAMES = {"crazy_eights": "Crazy Eights", "black_jack": "Black Jack"}
 OPEN_SPIEL, RLCARD = "OpenSpiel crazy_eights", "RLCard UNO"
@@ -20,9 +25,7 @@ def beside_the_peers() -> dict[str, float]:
     contenders = {RLCARD: rlcard_play(), OPEN_SPIEL: open_spiel_play()}
     for game, title in GAMES.items():
         contenders[f"{title}, raw_env()"] = pettingzoo_play(game)
-        contenders[f"{title}, Batch, one core"] = batch_play(game)
-        if numba.config.NUMBA_NUM_THREADS > 1:
-            contenders[f"{title}, Batch, two cores"] = batch_play(game, threads=2)
+        contenders[f"{title}, Batch, one core"] = batch_play(game=game)
         if on_gpu := gpu_play(game):
             contenders[f"{title}, Batch, GPU"] = on_gpu
     rates = median_rates(contenders, rounds=11)
@@ -32,9 +35,8 @@ def beside_the_peers() -> dict[str, float]:
     for title in GAMES.values():
         one_core = f"{title}, Batch, one core"
         for ours, theirs, target in (
-            (one_core, OPEN_SPIEL, 25),
-            (f"{title}, raw_env()", RLCARD, 2),
-            (f"{title}, Batch, two cores", one_core, 1.7),
+            (one_core, OPEN_SPIEL, 40),
+            (f"{title}, raw_env()", RLCARD, 3),
             (f"{title}, Batch, GPU", one_core, 30),
         ):
             what = f"{ours}, over {theirs.removeprefix(f'{title}, Batch, ')}"
@@ -43,6 +45,39 @@ def beside_the_peers() -> dict[str, float]:
             else:
                 print(f"{what}: not measured on this machine")
     return rates
+
+
+def move_for_move() -> None:
+    table = {"rules": "open_spiel", "match": False}
+    rates = median_rates({"ours": batch_play(**table), "theirs": open_spiel_in_cpp()}, rounds=11)
+    ours = rates["ours"] * moves_a_decision(rules="open_spiel")
+    report("OpenSpiel crazy_eights, wholly in C++", rates["theirs"], "moves/s")
+    report("Batch under the open_spiel preset, one core", ours, "moves/s")
+    report("  over OpenSpiel in C++", ours / rates["theirs"], "×", at_least=3)
+
+
+def beside_the_floor(size: int = 4096) -> None:
+    outputs = np.empty((size, OBSERVATION_SIZE), np.float32), np.empty((size, 58), np.bool_)
+
+    def fill() -> int:
+        for array in outputs:
+            array.fill(1)
+        return size
+
+    rates = median_rates({"step": batch_play(size), "fill": fill})
+    report("Filling a Batch's output arrays", 1e9 / rates["fill"], "ns/decision")
+    report("  a step takes", rates["fill"] / rates["step"], "× as long")
+
+
+def on_two_threads() -> None:
+    for size in (4096, 32_768):
+        teams = {
+            "threads": [Worker("batch", 2, size=size)],
+            "processes": [Worker("batch", size=size // 2) for _ in "12"],
+        }
+        threads, processes = median_rates_of(teams).values()
+        report(f"Batch, {size:,} tables on two threads", threads, "decisions/s")
+        report("  over two one-thread processes with half each", threads / processes, "×", at_least=0.9)
 
 
 def gpu_play(game: str) -> Work | None:
@@ -63,7 +98,7 @@ def gpu_play(game: str) -> Work | None:
 
 
 def at_every_size() -> None:
-    rates = median_rates({f"{size:,}": batch_play("crazy_eights", size) for size in SIZES})
+    rates = median_rates({f"{size:,}": batch_play(size) for size in SIZES})
     for size, rate in zip(SIZES, rates.values(), strict=True):
         report(f"{size:,} tables, one core", 1e9 / rate, "ns/decision")
         report(f"{size:,} tables, memory", bytes_a_table(size), "bytes/table")
@@ -73,7 +108,7 @@ def at_every_size() -> None:
 def bytes_a_table(size: int) -> float:
     """The peak of all that is allocated in making a batch and stepping it."""
     tracemalloc.start()
-    batch_play("crazy_eights", size, warm_up=1)
+    batch_play(size, warm_up=1)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return peak / size
@@ -98,6 +133,9 @@ if __name__ == "__main__":
     parser.add_argument("--plot", type=Path, metavar="PNG", help="also draw the rates")
     picture = parser.parse_args().plot
     measured = beside_the_peers()
+    move_for_move()
+    beside_the_floor()
+    on_two_threads()
     at_every_size()
     report("Peak memory of this run, peers included", peak_megabytes(), "MB")
     if picture:

@@ -15,6 +15,7 @@ from eights.arena import Result, evaluate
 from eights.engine.rules.options import Options
 from eights.train.ppo import Learner
 from eights.train.rollout import SelfPlay
+from eights.train.run import torch_set_for
 from eights.train.sb3 import SelfPlayCallback
 from eights.train.sb3_recipe import tuned_model
 from eights.train.settings import Settings
@@ -32,7 +33,8 @@ def ours(settings: Settings) -> tuple[Work, int]:
     learner, self_play, rng = Learner(settings), SelfPlay(settings, seed=0), np.random.default_rng(0)
 
     def work() -> int:
-        learner.update(self_play.collect(learner.network), 0.0, rng)
+        with torch_set_for(self_play.threads, settings.device):
+            learner.update(self_play.collect(learner.network), 0.0, rng)
         return settings.steps * settings.tables
 
     return work, weights(learner.network)

@@ -6,14 +6,16 @@ from typing import Annotated, Any
 
 import typer
 
-from .options import GameOption, SeedOption, SingleHandOption, game_name
+from .options import RuleOption, SeedOption, SingleHandOption, assigned
 
 
 def command(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A new folder for the run.  [default: under runs/]")
     ] = None,
-    game: GameOption = None,
+    game: Annotated[
+        str | None, typer.Option(metavar="crazy_eights|black_jack|both", help="[default: crazy_eights]")
+    ] = None,
     players: Annotated[
         str | None, typer.Option(metavar="N", help="Seats, or a mix such as 2-6 or 2,2,4.  [default: 2]")
     ] = None,
@@ -23,6 +25,15 @@ def command(
     ] = None,
     calls: Annotated[
         str | None, typer.Option(metavar="auto|manual", help="Or a mix: auto,manual.  [default: auto]")
+    ] = None,
+    rules: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PRESET|FILE|random", help="House rules, or a mix: draw_one,ours.toml,random."),
+    ] = None,
+    rule: RuleOption = None,
+    init: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Start from a checkpoint, a trained opponent or champion."),
     ] = None,
     minutes: Annotated[
         float | None, typer.Option(metavar="M", help="A budget in time.  [default: 2]")
@@ -51,28 +62,22 @@ def command(
     if single_hand and length is not None:
         raise ValueError("--single-hand is short for --length hand: give one of them")
     flags: dict[str, Any] = {
-        "game": game and game_name(game),
+        "game": game,
         "players": players,
         "calls": calls,
         "seed": seed,
     }
     flags |= {"length": "hand" if single_hand else length, "minutes": minutes, "decisions": decisions}
-    flags |= {"algo": algo, "against": against, "device": device}
-    given = {name: value for name, value in flags.items() if value is not None} | _assigned(assignments or [])
+    flags |= {"algo": algo, "against": against, "device": device, "init": init}
+    flags |= {"rules": rules, "rule": assigned("--rule", rule) or None}
+    given = {name: value for name, value in flags.items() if value is not None} | assigned(
+        "--set", assignments
+    )
 
+    from ..engine.validation import read_toml
     from ..train import train
-    from ..train.settings import overlay, read_toml
+    from ..train.settings import overlay
 
     opponent = train(out, resume=resume, **overlay(read_toml(config) if config else {}, given))
     if os.environ.get("RANK", "0") == "0":
         print(opponent)
-
-
-def _assigned(assignments: list[str]) -> dict[str, Any]:
-    settings = {}
-    for assignment in assignments:
-        name, equals, value = assignment.partition("=")
-        if not equals:
-            raise ValueError(f"--set takes NAME=VALUE, not {assignment!r}")
-        settings[name.strip().replace("-", "_")] = value.strip()
-    return settings

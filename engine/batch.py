@@ -66,6 +66,7 @@ class Batch:
         copies = {key: log.copy() for key, log in copies.items()}
         origins = [copies[id(game)] for game in given]
         tables = Tables.joined([origin.table for origin in origins])
+        tables.array["salt"] = np.random.SeedSequence(0).generate_state(len(tables), np.uint64)
         self = cls.__new__(cls)
         self._open(tables, device, redeal, deals=redeal)
         self._origins = origins
@@ -124,6 +125,10 @@ class Batch:
             raise IllegalMove(f"table {row}: {cause}")
         self._backend.step(self.arrays, actions, self.redeal)
         return self.arrays.rewards, self.arrays.done
+
+    def step_on_this_thread(self, actions: Any) -> None:
+        """For a caller that has threads of its own, and whose actions are legal."""
+        self._backend.step(self.arrays, self._backend.actions_from(actions), self.redeal, threads=False)
 
     def state(self) -> NDArray[np.float32]:
         """For critics, one row a table: six seats' hands, which of them is to move, and its observation."""

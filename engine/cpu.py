@@ -3,6 +3,10 @@
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from .compiling.jit import kernel
@@ -11,6 +15,7 @@ from .stepping import Arrays, is_accepted, step
 
 Array = NDArray[Any]
 _SMALLEST_SHARE = 1024  # Tables. Fewer take less time than waking a thread does.
+_BUSY_BYTES = 576  # Of a table: up to the end of its second seat.
 
 
 class Cpu:
@@ -28,9 +33,9 @@ class Cpu:
     def first_illegal(self, arrays: Arrays, actions: Array) -> int:
         return _first_illegal(arrays.legal, np.ascontiguousarray(actions, np.int64))
 
-    def step(self, arrays: Arrays, actions: Array, redeal: bool) -> None:
+    def step(self, arrays: Arrays, actions: Array, redeal: bool, threads: bool = True) -> None:
         actions = np.ascontiguousarray(actions, np.int64)
-        shares = shares_of(len(actions), _SMALLEST_SHARE)
+        shares = shares_of(len(actions), _SMALLEST_SHARE if threads else len(actions))
         in_parallel(lambda rows: _step(actions, redeal, rows.start, rows.stop, *arrays), shares)
 
 
@@ -46,4 +51,19 @@ def _first_illegal(legal: Array, actions: Array) -> int:
 def _step(actions: Array, redeal: bool, first: int, stop: int, *parts: Any) -> None:
     arrays = Arrays(*parts)  # Numba is slow to take a named tuple from Python.
     for row in range(first, stop):
+        _prefetch(arrays.tables[min(row + 2, stop - 1)])
         step(arrays, row, actions[row], redeal)
+
+
+@intrinsic
+def _prefetch(_context: Any, table: Any) -> Any:
+    """Ask for a table before its turn. The CPU does not foresee so long a stride."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        start, number = builder.bitcast(arguments[0], cgutils.voidptr_t), ir.IntType(32)
+        signature = ir.FunctionType(ir.VoidType(), [start.type, number, number, number])
+        prefetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        for offset in range(0, _BUSY_BYTES, 64):
+            builder.call(prefetch, [builder.gep(start, [number(offset)]), number(1), number(3), number(1)])
+
+    return types.void(table), emit

@@ -50,7 +50,7 @@ class Gpu:
         stream.synchronize()
         return int(row[0])
 
-    def step(self, arrays: Arrays, actions: DeviceArray, redeal: bool) -> None:
+    def step(self, arrays: Arrays, actions: DeviceArray, redeal: bool, threads: bool = True) -> None:
         launch(_step, actions.size, _on_device(actions), redeal, *arrays)
 
 

@@ -103,7 +103,7 @@ class LoggedTable:
 
 @kernel
 def observe_one(tables: TableArray, seat: int, out: NDArray[np.float32]) -> None:
-    observe(tables[0], seat, out)
+    observe(tables[0], seat, out, False)
 
 
 @kernel

@@ -31,10 +31,10 @@ class Position(BaseModel):
     discards: Cards | None = None
     suit: Suit | None = None
     turn: Whole = 0
-    scores: list[Whole] | None = None
+    scores: list[Whole] | None = Field(None, max_length=MAX_SEATS)
     debt: Whole = 0
     direction: Literal[1, -1] = 1
-    last_card: list[Whole] = []
+    last_card: list[Whole] = Field([], max_length=MAX_CARDS)
 
 
 def set_up(position: Position, options: Options, seed: int) -> Tables:

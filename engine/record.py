@@ -26,7 +26,7 @@ class Record(BaseModel):
     rules: Any = None
     view: Any = None
     position: dict[str, Any] | None = None
-    moves: list[str] = Field(max_length=MAX_RECORD_MOVES)
+    moves: list[str] = Field(max_length=MAX_RECORD_MOVES, fail_fast=True)
 
     @field_validator("version")
     @classmethod

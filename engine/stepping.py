@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .compiling.bits import has, substream
-from .compiling.jit import hot_rule, rule
+from .compiling.jit import hot_rule, rule, seldom
 from .compiling.vectors import write_bits
 from .knowledge.features import OBSERVATION_SIZES, observe
 from .rules.dealer import earned, seat_players
@@ -39,7 +39,7 @@ def arrays_for(tables: Tables) -> Arrays:
         rewards=np.zeros((size, max(kind.players for kind in tables.kinds)), np.float32),
         done=np.zeros(size, np.bool_),
         legal=np.zeros(size, np.int64),
-        log=np.zeros((depth, size), np.int8),
+        log=np.zeros((depth, size | 64), np.int8),  # Or its rows would crowd one set of the CPU's cache.
     )
 
 
@@ -61,14 +61,16 @@ def step(arrays: Arrays, row: int, action: int, redeal: bool) -> None:
 
     for seat in range(table.players):
         rewards[seat] = earned(table, seat)
+    hands_played = table.hands_played
     play_on(table, action if decides else NO_MOVE, True)
+    pays = decides and table.hands_played != hands_played
     for seat in range(table.players):
-        rewards[seat] = earned(table, seat) - rewards[seat] if decides else 0
-    arrays.done[row] = decides and table.phase == OVER
+        rewards[seat] = earned(table, seat) - rewards[seat] if pays else 0
+    arrays.done[row] = pays and table.phase == OVER
 
-    while redeal and table.phase == OVER:
+    while table.phase == OVER and redeal:
         _deal_again(table)
-    observe(table, table.turn, arrays.observation[row])
+    observe(table, table.turn, arrays.observation[row], decides)
     write_bits(arrays.action_mask[row], table.legal)
     arrays.turn[row] = table.turn
     arrays.legal[row] = table.legal
@@ -76,5 +78,6 @@ def step(arrays: Arrays, row: int, action: int, redeal: bool) -> None:
 
 @rule
 def _deal_again(table: Table) -> None:
-    seat_players(table, substream(table.seed, -1))
+    seldom()
+    seat_players(table, substream(table.seed ^ table.salt, -1))
     play_on(table, NO_MOVE, True)

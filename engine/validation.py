@@ -1,6 +1,7 @@
 """Checks on what users pass, send and save. Each failure is a `ValueError` of one line."""
 
 import codecs
+import re
 import reprlib
 import secrets
 import tomllib
@@ -44,9 +45,13 @@ def read_toml(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_TOML_BYTES:
         raise ValueError(f"{path} is larger than {MAX_TOML_BYTES:,} bytes")
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        text = path.read_text(encoding="utf-8-sig")
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"{path} is not TOML in UTF-8: {error}") from None
+        cause = str(error)
+        if line := re.search(r"at line (\d+)", cause):  # Quoted, it names the key.
+            cause += f": {reprlib.repr(text.split(chr(10))[int(line[1]) - 1].strip())}; words go in quotes"
+        raise ValueError(f"{path} is not TOML in UTF-8: {cause}") from None
 
 
 def _refuse_lookalikes(value: Any) -> Any:

@@ -11,6 +11,7 @@ import safetensors.torch
 from pydantic import BaseModel, Field
 from torch import Tensor
 
+from ..engine.knowledge.features import OBSERVATION_SIZES
 from ..engine.validation import validated
 from .files import write_atomically
 from .ppo import Learner
@@ -52,13 +53,17 @@ class Checkpoint:
     counters: Counters
     tensors: dict[str, Tensor]
 
+    @property
+    def weights(self) -> dict[str, Tensor]:
+        return self._part("network")
+
     def restore(self, learner: Learner) -> None:
         state: dict[int, dict[str, Tensor]] = {}
         for name, tensor in self._part("optimizer").items():
             index, key = name.split(".")
             state.setdefault(int(index), {})[key] = tensor
         try:
-            learner.network.load_state_dict(self._part("network"))
+            learner.network.load_state_dict(self.weights)
         except RuntimeError:
             raise ValueError(f"{self.path} holds a network of another shape than its settings give") from None
         learner.optimizer.load_state_dict(learner.optimizer.state_dict() | {"state": state})
@@ -77,7 +82,11 @@ def save_checkpoint(path: Path, learner: Learner, counters: Counters) -> None:
     for index, state in learner.optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer.{index}.{key}": tensor for key, tensor in state.items()}
     tensors = {name: tensor.cpu() for name, tensor in tensors.items()}
-    header = _Header(settings=learner.settings.as_data(), counters=counters).model_dump_json()
+    settings = learner.settings
+    features = settings.first_kind.feature_version
+    header = _Header(
+        feature_version=features, settings=settings.as_data(), counters=counters
+    ).model_dump_json()
     write_atomically(
         path, safetensors.torch.save(tensors, {"eights": header, "sha256": _digest(header, tensors)})
     )
@@ -98,9 +107,10 @@ def load_checkpoint(path: Path) -> Checkpoint:
         raise ValueError(f"{path} is damaged: its contents do not match its checksum")
 
     versions = validated(_Versions, metadata["eights"], f"{path} is damaged")
-    for name, supported in _Versions():
-        if getattr(versions, name) != supported:
-            raise ValueError(f"{path} has {name} {getattr(versions, name)}; this release reads {supported}")
+    for name, supported in (("version", [CHECKPOINT_VERSION]), ("feature_version", OBSERVATION_SIZES)):
+        if getattr(versions, name) not in supported:
+            readable = " and ".join(map(str, supported))
+            raise ValueError(f"{path} has {name} {getattr(versions, name)}; this release reads {readable}")
     header = validated(_Header, metadata["eights"], f"{path} is damaged")
     settings = validated(Settings, header.settings, f"{path} is damaged")
     return Checkpoint(path, settings, header.counters, tensors)

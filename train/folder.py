@@ -13,9 +13,11 @@ import torch
 
 from ..agents import load
 from ..engine import Batch
+from ..engine.rules.options import Options
 from .checkpoint import CHECKPOINT_NAME, Checkpoint, load_checkpoint
 from .files import write_atomically
 from .settings import CHANGEABLE, Settings, parse_settings
+from .starting import Start, start_for
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class RunFolder:
     path: Path
     settings: Settings
     checkpoint: Checkpoint | None = None
+    start: Start | None = None
 
     @property
     def checkpoint_path(self) -> Path:
@@ -40,6 +43,14 @@ class RunFolder:
 def create_run(out: Path | None, given: Mapping[str, Any]) -> Iterator[RunFolder]:
     settings = parse_settings(given)
     _check_can_run(settings)
+    start = None if settings.init is None else start_for(settings.init, settings.first_kind)
+    if start:
+        for name, width in start.widths.items():
+            if name in given and getattr(settings, name) != width:
+                raise ValueError(
+                    f"init: {settings.init} has {name} {width}, not {given[name]}; leave {name} out"
+                )
+        settings = settings.model_copy(update=start.widths)
     out = out or _new_folder(settings.game)
     # Hidden files are ours, left by a run that was killed before it saved anything, or the system's.
     if out.exists() and (not out.is_dir() or any(out.glob("[!.]*"))):
@@ -48,7 +59,7 @@ def create_run(out: Path | None, given: Mapping[str, Any]) -> Iterator[RunFolder
         )
     out.mkdir(parents=True, exist_ok=True)
     with _locked(out):
-        yield RunFolder(out, settings)
+        yield RunFolder(out, settings, start=start)
 
 
 @contextlib.contextmanager
@@ -66,12 +77,12 @@ def reopen_run(out: Path | None, given: Mapping[str, Any]) -> Iterator[RunFolder
 
 def _resumed_settings(checkpoint: Checkpoint, given: Mapping[str, Any]) -> Settings:
     saved, counters = checkpoint.settings, checkpoint.counters
-    if given.get("game", saved.game) != saved.game:
+    if "game" in given and parse_settings({"game": given["game"]}).game != saved.game:
         raise ValueError(f"{checkpoint.path} is a run of {saved.game}, not of {given['game']}")
     settings = parse_settings(saved.as_data(), given)
     same_tables = settings.kinds() == saved.kinds()
     for name, value in settings:
-        restated = same_tables and name in ("length", "calls")
+        restated = same_tables and name in ("length", "calls", "rules", "rule")
         if value != getattr(saved, name) and name not in CHANGEABLE and not restated:
             before, now = (each.model_dump(mode="json")[name] for each in (saved, settings))
             raise ValueError(f"{checkpoint.path} was trained with {name} = {before}, not {now}")
@@ -85,12 +96,13 @@ def _resumed_settings(checkpoint: Checkpoint, given: Mapping[str, Any]) -> Setti
 
 def _check_can_run(settings: Settings) -> None:
     if settings.against is not None:
-        load(settings.against).check_table(settings.kinds()[0])
+        for game in settings.games:
+            load(settings.against).check_table(Options(game))
     if settings.device == "cuda":
         if not torch.cuda.is_available():
             raise ValueError("device cuda needs an NVIDIA GPU and a CUDA build of torch, and found none")
         if settings.algo == "ppo":
-            Batch(settings.game, size=1, device="cuda")  # Says what else is missing.
+            Batch(size=1, device="cuda")  # Says what else is missing.
 
 
 def _new_folder(game: str) -> Path:

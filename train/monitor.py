@@ -6,39 +6,23 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-import torch
 
-from ..agents import BuiltInAgent
+from ..agents import LearnedAgent
+from ..agents.opponent_file import OpponentFile
 from ..arena.evaluation import spot_check
-from ..engine.tables import Actions, Rows, Tables
 from .checkpoint import Counters, CurvePoint
 from .files import write_atomically
-from .network import Network, Opponent
+from .network import Network
+from .opponent import as_onnx
 from .progress import TrainingProgress
+from .rollout import Rollout
 from .settings import Settings
 from .tensorboard_log import TensorBoardLog
 
 CURVE_POINTS = 20  # At most,
 MEASURING_SHARE = 0.07  # and fewer where they would take more than this share of the time.
+_FADING = 0.95  # For each rollout. A hand that stalls takes dozens of them.
 CURVE_SEED = 2**40  # The same deals at every point, and not ones that a user would type.
-
-
-class NetworkAgent(BuiltInAgent):
-    """A network in training, playing its best move."""
-
-    name = "learner"
-
-    def __init__(self, network: Network) -> None:
-        super().__init__(seed=0)
-        self._opponent = Opponent(network)
-
-    @torch.no_grad()
-    def choose(self, tables: Tables, rows: Rows) -> Actions:
-        network = self._opponent.network
-        observations = tables.observe(rows)
-        masks = tables.masks(rows)
-        inputs = (torch.from_numpy(array).to(network.value.weight.device) for array in (observations, masks))
-        return self._opponent(*inputs)[0].argmax(1).cpu().numpy()
 
 
 class Monitor:
@@ -48,6 +32,7 @@ class Monitor:
         self._rival = settings.against or "greedy"
         self._progress = TrainingProgress(self._rival, counters.decisions)
         self._busy_until = 0.0
+        self._hands = np.zeros(2)  # Unfinished, and all that ended.
 
     def __enter__(self) -> Self:
         if self._settings.eval_games:
@@ -58,9 +43,12 @@ class Monitor:
     def __exit__(self, *_error: object) -> None:
         self._progress.__exit__()
 
-    def report(self, statistics: dict[str, float]) -> None:
+    def report(self, statistics: dict[str, float], rollout: Rollout) -> None:
         """Log one update, and measure the network if a point of the curve is due."""
         counters, curve = self._counters, self._counters.curve
+        self._hands = _FADING * self._hands + (rollout.hands_unfinished, rollout.hands_ended)
+        unfinished = float(self._hands[0] / max(self._hands[1], 1))
+        statistics = statistics | {"unfinished_hands": unfinished}
         self._log.add(counters.decisions, {f"train/{name}": value for name, value in statistics.items()})
         fraction = min(self._settings.fraction_done(counters.decisions, counters.seconds), 1)
         measured = self._settings.fraction_done(curve[-1].decisions, curve[-1].seconds) if curve else 0
@@ -70,12 +58,12 @@ class Monitor:
             curve.append(self._measure(self._settings.eval_games))
             self._busy_until = started + (time.monotonic() - started) / MEASURING_SHARE
             self._log.add(counters.decisions, {"eval/win_rate": curve[-1].win_rate})
-        self._progress.update(fraction, counters.decisions, curve[-1].win_rate if curve else None)
+        self._progress.update(fraction, counters.decisions, curve[-1].win_rate if curve else None, unfinished)
 
     def draw_curve(self) -> None:
         from matplotlib.figure import Figure
 
-        curve, table = self._counters.curve, self._settings.kinds()[0]
+        curve, table = self._counters.curve, self._settings.first_kind
         if not curve:
             return
         figure = Figure(figsize=(7, 4), layout="constrained")
@@ -85,6 +73,7 @@ class Monitor:
         axes.fill_between(millions, *np.transpose([point.ci95 for point in curve]), alpha=0.2)
         axes.axhline(1 / table.players, color="grey", linestyle=":", label="fair share")
         what = f"{table.game}, {table.players} players{', match' if table.match else ''}"
+        what += "" if table.rules is None else ", house rules"
         axes.set_title(f"{what}, against {self._rival}", parse_math=False)
         axes.yaxis.set_major_formatter(lambda rate, _: f"{100 * rate:g}%")
         axes.legend(loc="lower right")
@@ -93,7 +82,8 @@ class Monitor:
         write_atomically(self._folder / "learning_curve.png", picture.getvalue())
 
     def _measure(self, games: int) -> CurvePoint:
-        table = self._settings.kinds()[0]
-        result = spot_check(NetworkAgent(self._network), self._rival, games, table, CURVE_SEED)
+        table = self._settings.first_kind
+        file = OpponentFile(as_onnx(self._network, self._settings, {}), "the learner")
+        result = spot_check(LearnedAgent("learner", file), self._rival, games, table, CURVE_SEED)
         so_far = self._counters.model_dump(include={"decisions", "seconds"})
         return CurvePoint(**so_far, games=result.games, win_rate=result.win_rate, ci95=result.ci95)

@@ -26,7 +26,9 @@ class TrainingProgress:
     def __exit__(self, *_error: object) -> None:
         self._bar.stop()
 
-    def update(self, fraction: float, decisions: int, win_rate: float | None = None) -> None:
+    def update(
+        self, fraction: float, decisions: int, win_rate: float | None = None, unfinished: float | None = None
+    ) -> None:
         is_news = win_rate is not None and win_rate != self._win_rate
         if is_news:
             self._win_rate = win_rate
@@ -34,6 +36,8 @@ class TrainingProgress:
         status = f"{decisions / 1e6:.1f}M decisions, {speed / 1e3:.0f}k/s"
         if self._win_rate is not None:
             status += f", {self._win_rate:.1%} against {self._against}"
+        if unfinished is not None:
+            status += f", {unfinished:.1%} of hands unfinished"
         self._bar.update(self._task, completed=min(fraction, 1.0), description=status)
         if is_news and not self._bar.console.is_terminal:  # A log file shows no bar.
             self._bar.console.print(f"{min(fraction, 1.0):4.0%} {status}", markup=False, soft_wrap=True)

@@ -1,98 +1,180 @@
 """Self-play at many tables, kept as the minibatches that the learner needs."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from ..agents import load
+from ..agents.encoder import TO_MOVE, Encoded
 from ..engine import Batch
 from ..engine.batch import undealt
+from ..engine.compiling.threads import in_parallel, shares_of
 from ..engine.knowledge.features import OPTIONAL_KEYS
-from . import policy
+from ..engine.rules.cards import CALL_CARDS
+from ..engine.tables import Tables
 from .advantages import seat_advantages
-from .encoder import Encoded
-from .network import Network
+from .decisions import CpuDecisions
+from .network import NEVER, Network, log_softmax, sample
 from .settings import Settings
+
+LONG_HAND = 300  # Moves. Past these, a win is worth less with every decision, so that stalling does not pay.
+OVERTIME_DISCOUNT = 0.98
+LOOSEST = 0.7  # The largest share of a loose table's moves that are random.
+_SMALLEST_SHARE = 512  # Tables that are worth a thread.
 
 
 class Minibatch(NamedTuple):
-    """One step of every table where the learner was to move."""
+    """One step of the tables where the learner was to move."""
 
     encoded: Encoded
+    barred: Tensor | None  # The moves that were not to be played.
     chosen: Tensor  # The row of the move played,
     log_prob: Tensor  # and its log-probability then.
     advantage: Tensor  # Scaled to a deviation of 1.
     win_chance: Tensor  # The target for the value.
-    known: Tensor  # False where there is neither.
+    known: Tensor  # 0 where there is neither.
+
+
+class Rollout(NamedTuple):
+    steps: list[tuple[Minibatch, ...]]  # Each has a part for each thread.
+    hands_ended: int
+    hands_unfinished: int
+
+    @property
+    def decisions(self) -> int:
+        return sum(len(part.chosen) for step in self.steps for part in step)
 
 
 class SelfPlay:
-    """The learner plays every seat or, against a fixed agent, one seat at each table."""
+    """The tables of one process. Each thread plays a share of them, and later learns from that share."""
 
     def __init__(self, settings: Settings, seed: int) -> None:
         rng = np.random.default_rng(seed)
-        kinds, size, device = settings.kinds(), settings.tables, settings.device
-        self._settings = settings
-        tables = undealt(kinds, size, seed)
+        tables = undealt(settings.kinds(), settings.tables, seed)
         tables.array["missing"] = _missing_keys(settings, rng)
-        self._batch = Batch.of(tables, device)
-        self._generator = torch.Generator(device).manual_seed(seed)
-        self._observation, self._mask, self._turn = (
-            torch.as_tensor(array, device=device)
-            for array in (self._batch.observation, self._batch.action_mask, self._batch.turn)
+        shares = shares_of(len(tables), _SMALLEST_SHARE if settings.device == "cpu" else len(tables))
+        self._shares = [_Share(settings, tables.take(np.array(rows)), rng) for rows in shares]
+
+    @property
+    def threads(self) -> int:
+        return len(self._shares)
+
+    def collect(self, network: Network) -> Rollout:
+        steps, ended, unfinished = zip(
+            *in_parallel(lambda share: share.collect(network), self._shares), strict=True
         )
-        players = np.resize([kind.players for kind in kinds], size)
-        self._players = torch.tensor(players, device=device)[:, None]
-        self._learner_seat = torch.tensor(rng.integers(players), device=device)
+        return Rollout(list(zip(*steps, strict=True)), sum(ended), sum(unfinished))
+
+
+class _Share:
+    """The learner plays every seat or, against a fixed agent, one seat at each table."""
+
+    def __init__(self, settings: Settings, tables: Tables, rng: np.random.Generator) -> None:
+        size, device, seed = len(tables), settings.device, int(rng.integers(2**63))
+        self._settings = settings
+        self._learner_seat = torch.tensor(
+            rng.integers(tables.array["players"]), dtype=torch.int64, device=device
+        )
+        looseness = LOOSEST * rng.random(size) * (rng.random(size) < settings.loose_play)
+        self._looseness = torch.tensor(looseness, dtype=torch.float32, device=device)
+        self._bars_promises = bool(tables.array["manual_calls"].any()) and not settings.promises
+        breakers = (rng.random(tables.scores.shape) < settings.promise_breakers) & tables.array[
+            "manual_calls"
+        ][:, None]
+        self._breakers = torch.tensor(breakers, device=device)
+
+        self._batch = Batch.of(tables, device)
+        self._decisions = _decisions_on(device)(self._batch, settings.shape)
+        self._turn, self._rewards, self._done = (
+            torch.as_tensor(array, device=device)
+            for array in (self._batch.turn, self._batch.arrays.rewards, self._batch.arrays.done)
+        )
+        self._generator = torch.Generator(device).manual_seed(seed)
         self._rival = None if settings.against is None else load(settings.against, seed)
-        if self._rival:
-            self._rival.check_table(kinds[0])
 
     @torch.no_grad()
-    def collect(self, network: Network) -> list[Minibatch]:
-        shape, device = (self._settings.steps, self._settings.tables), self._settings.device
+    def collect(self, network: Network) -> tuple[list[Minibatch], int, int]:
+        shape, device = (self._settings.steps, self._batch.size), self._settings.device
         turn = torch.empty(shape, dtype=torch.int64, device=device)
-        done = torch.empty(shape, dtype=torch.bool, device=device)
+        done, astray, overtime = torch.zeros((3, *shape), dtype=torch.bool, device=device)
         values = torch.zeros(shape, device=device)
-        rewards = torch.empty((*shape, self._batch.players), device=device)
+        outcomes = torch.empty((*shape, self._batch.players), device=device)
         played = []
+        first = clocks = self._decisions.clocks()
         for step in range(self._settings.steps):
-            turn[step] = self._turn
+            turn[step], overtime[step] = self._turn, clocks.moves > LONG_HAND
             rows, actions = self._rival_moves()
-            encoded = network.encoder(self._observation[rows], self._mask[rows])
+            where = slice(None) if rows is None else rows
+            encoded = self._decisions.encoded(rows)
+            barred = self._barred(encoded, where)
             logits, log_odds = network(encoded)
-            log_probs = policy.log_softmax(logits, encoded)
-            chosen = policy.sample(log_probs, encoded, self._generator)
-            actions[rows], values[step, rows] = encoded.action[chosen], log_odds.sigmoid()
-            played.append((rows, encoded, chosen, log_probs[chosen]))
-            rewards[step], done[step] = (
-                torch.as_tensor(array, device=device) for array in self._batch.step(actions)
-            )
+            log_probs = log_softmax(logits if barred is None else logits.masked_fill(barred, NEVER), encoded)
+            chosen, astray[step, where] = self._chosen(log_probs, encoded, where)
+            actions[where], values[step, where] = encoded.action[chosen], log_odds.sigmoid()
+            played.append((where, encoded, barred, chosen, log_probs[chosen]))
 
-        # On the scale of a chance to win: 1 or 0, and a fair share where nobody won.
-        outcomes = (rewards * (self._players - 1) + 1) / self._players
-        advantages, known = seat_advantages(turn, values, outcomes, done, self._settings.gae_lambda)
+            self._batch.step_on_this_thread(actions)
+            before, clocks = clocks, self._decisions.clocks()
+            # Only a win counts, and not one by points after `max_moves`.
+            is_finished = clocks.hands_unfinished == before.hands_unfinished
+            done[step], outcomes[step] = self._done, (self._rewards > 0) & is_finished[:, None]
+
+        discount = torch.where(overtime, OVERTIME_DISCOUNT, 1.0)
+        advantages, known = seat_advantages(
+            turn, values, outcomes, done, self._settings.gae_lambda, discount, astray
+        )
         if self._rival:
             known &= turn == self._learner_seat
         scaled = advantages * known / (advantages[known].square().mean().nan_to_num().sqrt() + 1e-6)
-        targets = (values + advantages).clamp(0, 1)
-        return [
-            Minibatch(encoded, chosen, log_prob, scaled[step, rows], targets[step, rows], known[step, rows])
-            for step, (rows, encoded, chosen, log_prob) in enumerate(played)
+        targets, weights = (values + advantages).clamp(0, 1), known.float()
+        minibatches = [
+            Minibatch(*choice, scaled[step, where], targets[step, where], weights[step, where])
+            for step, (where, *choice) in enumerate(played)
         ]
+        ended, unfinished = (int((now - then).sum()) for now, then in zip(clocks[1:], first[1:], strict=True))
+        return minibatches, ended, unfinished
 
-    def _rival_moves(self) -> tuple[Tensor | slice, Tensor]:
-        """The tables where the learner is to move, and actions for all the others."""
+    def _rival_moves(self) -> tuple[Tensor | None, Tensor]:
+        """The tables where the learner is to move, if not all, and actions for the others."""
         actions = torch.empty_like(self._turn)
         if self._rival is None:
-            return slice(None), actions
+            return None, actions
         learning = self._turn == self._learner_seat
         others = (~learning).nonzero().squeeze(1)
         chosen = self._rival.choose(self._batch.tables(), others.cpu().numpy())
         actions[others] = torch.from_numpy(chosen).to(actions.device)
         return learning.nonzero().squeeze(1), actions
+
+    def _barred(self, encoded: Encoded, where: Any) -> Tensor | None:
+        """ "Cards" gains only its penalty, and is left to the seats that break promises."""
+        if not self._bars_promises:
+            return None
+        breaks = self._breakers.gather(1, self._turn[:, None]).squeeze(1)[where]
+        encoded.positions[
+            :, TO_MOVE
+        ] = ~breaks  # They are told who they are by a feature that is otherwise 1.
+        return (encoded.action == CALL_CARDS) & ~breaks[encoded.decision]
+
+    def _chosen(self, log_probs: Tensor, encoded: Encoded, where: Any) -> tuple[Tensor, Tensor | bool]:
+        """The row of each decision's move, and whether it was a random one."""
+        chosen = sample(log_probs.exp(), encoded, self._generator)
+        if not self._settings.loose_play:
+            return chosen, False
+        astray = (
+            torch.rand(len(chosen), generator=self._generator, device=chosen.device) < self._looseness[where]
+        )
+        any_move = sample(log_softmax(torch.zeros_like(log_probs), encoded).exp(), encoded, self._generator)
+        return torch.where(astray, any_move, chosen), astray
+
+
+def _decisions_on(device: str) -> Any:
+    if device == "cpu":
+        return CpuDecisions
+    from .gpu_decisions import GpuDecisions
+
+    return GpuDecisions
 
 
 def _missing_keys(settings: Settings, rng: np.random.Generator) -> np.ndarray:

@@ -11,16 +11,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 
 from .checkpoint import CHECKPOINT_NAME, Counters, load_checkpoint, save_checkpoint
-from .exporting import export_masked
+from .files import write_atomically
 from .folder import RunFolder, create_run, reopen_run
 from .monitor import Monitor
-from .network import Opponent
+from .opponent import as_onnx
 from .ppo import Learner
+from .processes import Processes
 from .rollout import SelfPlay
 from .settings import DEFAULT_MINUTES
-from .team import Team
 
 
 def train(out: str | os.PathLike[str] | None = None, *, resume: bool = False, **settings: Any) -> Path:
@@ -28,14 +29,14 @@ def train(out: str | os.PathLike[str] | None = None, *, resume: bool = False, **
 
     `out` is a new or empty folder, by default under `runs/`. `settings` are those of a settings file.
     """
-    with Team() as team, contextlib.ExitStack() as stack:
-        if team.size > 1 and settings.get("algo") == "sb3":
+    with Processes() as processes, contextlib.ExitStack() as stack:
+        if processes.size > 1 and settings.get("algo") == "sb3":
             raise ValueError("algo sb3 runs in one process, not under torchrun")
         open_run, folder = reopen_run if resume else create_run, None if out is None else Path(out)
-        run = team.from_leader(lambda: stack.enter_context(open_run(folder, settings)))
+        run = processes.from_leader(lambda: stack.enter_context(open_run(folder, settings)))
         if run.settings.algo == "sb3":
             return _train_sb3(run)
-        _train_ppo(run, team)
+        _train_ppo(run, processes)
     return run.opponent_path
 
 
@@ -47,27 +48,29 @@ def export_checkpoint(source: Path, out: Path) -> None:
     _export(learner, checkpoint.counters, out)
 
 
-def _train_ppo(run: RunFolder, team: Team) -> None:
+def _train_ppo(run: RunFolder, processes: Processes) -> None:
     settings = run.settings
     if settings.device == "cuda":
-        team.take_gpu()
-    learner = Learner(settings)
+        processes.take_gpu()
+    learner = Learner(settings, processes.average)
     counters = run.checkpoint.counters if run.checkpoint else Counters()
     if run.checkpoint:
         run.checkpoint.restore(learner)
-    learner.model = team.averaging_gradients(learner.network, settings.device)
-    rng = np.random.default_rng([settings.seed, team.rank, counters.decisions])
+    elif run.start:
+        learner.network.start_from(run.start.weights, run.start.shape)
+    rng = np.random.default_rng([settings.seed, processes.rank, counters.decisions])
     self_play = SelfPlay(settings, seed=int(rng.integers(2**63)))
 
     def save() -> None:
-        team.from_leader(lambda: save_checkpoint(run.checkpoint_path, learner, counters))
+        processes.from_leader(lambda: save_checkpoint(run.checkpoint_path, learner, counters))
 
     save()
-    team.from_leader(run.write_settings)
-    _say(team, f"Training in {run.path}")
+    processes.from_leader(run.write_settings)
+    _say(processes, f"Training in {run.path}")
     with _noting_interrupts() as interrupted, contextlib.ExitStack() as stack:
+        stack.enter_context(torch_set_for(self_play.threads, settings.device))
         monitor = None
-        if team.leads:
+        if processes.leads:
             monitor = stack.enter_context(Monitor(run.path, settings, counters, learner.network))
         started, saved_at, stop = time.monotonic() - counters.seconds, counters.seconds, False
         while not stop and (fraction := settings.fraction_done(counters.decisions, counters.seconds)) < 1:
@@ -78,17 +81,20 @@ def _train_ppo(run: RunFolder, team: Team) -> None:
                 kept = f"{run.checkpoint_path} holds the last good state"
                 raise FloatingPointError(f"{error} after {counters.decisions:,} decisions; {kept}") from None
 
-            decisions = sum(len(minibatch.chosen) for minibatch in rollout)
-            everyone = team.gather(decisions, time.monotonic() - started, interrupted.is_set())
+            everyone = processes.gather(rollout.decisions, time.monotonic() - started, interrupted.is_set())
             counters.decisions += int(everyone[:, 0].sum())
             counters.seconds, stop = float(everyone[0, 1]), bool(everyone[:, 2].any())
             if monitor:
-                monitor.report(statistics)
+                monitor.report(statistics, rollout)
+            del rollout  # Or two are held at once.
             if counters.seconds - saved_at >= settings.checkpoint_seconds:
                 save()
                 saved_at = counters.seconds
         save()
-    _say(team, "Stopped and saved; --resume continues the run. Exporting." if stop else "Saved. Exporting.")
+    _say(
+        processes,
+        "Stopped and saved; --resume continues the run. Exporting." if stop else "Saved. Exporting.",
+    )
     if monitor:
         _export(learner, counters, run.opponent_path)
         monitor.draw_curve()
@@ -101,19 +107,34 @@ def _train_sb3(run: RunFolder) -> Path:
     minutes = None if settings.decisions else settings.minutes or DEFAULT_MINUTES
     run.write_settings()
     budget: dict[str, Any] = {"minutes": minutes, "decisions": settings.decisions}
-    return train_sb3(run.path, settings.kinds()[0], **budget, seed=settings.seed, device=settings.device)
+    return train_sb3(run.path, settings.first_kind, **budget, seed=settings.seed, device=settings.device)
 
 
 def _export(learner: Learner, counters: Counters, out: Path) -> None:
     settings = learner.settings.as_data()
-    if "against" in settings:
-        settings["against"] = Path(settings["against"]).name  # The file travels; local paths should not.
+    for name in {"against", "init"} & set(settings):
+        settings[name] = Path(settings[name]).name  # The file travels; local paths should not.
+    if not out.parent.is_dir():
+        raise ValueError(f"cannot write {out}: there is no folder {out.parent}")
     training = {"settings": settings, "decisions": counters.decisions}
-    export_masked(Opponent(learner.network), out, learner.settings.game, training)
+    write_atomically(out, as_onnx(learner.network, learner.settings, training))
 
 
-def _say(team: Team, news: str) -> None:
-    if team.leads:
+@contextlib.contextmanager
+def torch_set_for(threads: int, device: str) -> Iterator[None]:
+    """Our own threads share torch's cores out, and a GPU multiplies at its quicker, coarser precision."""
+    cores, precision = torch.get_num_threads(), torch.get_float32_matmul_precision()
+    torch.set_num_threads(max(cores // threads, 1))
+    torch.set_float32_matmul_precision("high" if device == "cuda" else precision)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(cores)
+        torch.set_float32_matmul_precision(precision)
+
+
+def _say(processes: Processes, news: str) -> None:
+    if processes.leads:
         print(news, file=sys.stderr, flush=True)
 
 

@@ -1,21 +1,28 @@
 """Everything that decides a training run, from flags or a TOML file."""
 
+import contextlib
+import functools
 import itertools
 import json
+import os
+import random
 import re
 import secrets
-import tomllib
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from ..agents.encoder import Shape
+from ..engine.rules.house import GAMES, PRESETS, changes_in_file, rules_of
+from ..engine.rules.notation import plain_word
 from ..engine.rules.options import Options
 from ..engine.validation import validated
+from .random_rules import random_changes
 
 DEFAULT_MINUTES = 2.0
 MAX_ROLLOUT = 2**24
+RANDOM_KINDS = 8192  # A mix with random rules has up to so many kinds of table.
 CHANGEABLE = ("minutes", "decisions", "device", "checkpoint_seconds", "eval_games")
 """The settings that a resumed run may change."""
 
@@ -31,18 +38,56 @@ def _as_list(value: Any) -> Any:
     return items
 
 
+def _as_rule_sets(value: Any) -> Any:
+    """Presets and "random" by name. A file is read now, so that a run does not depend on it later."""
+    rule_sets = []
+    for given in value if isinstance(value, list | tuple) else [value]:
+        is_list = isinstance(given, str) and not os.path.isfile(given)
+        rule_sets += [_rule_set(item.strip()) for item in given.split(",")] if is_list else [_rule_set(given)]
+    return rule_sets
+
+
+def _rule_set(given: Any) -> Any:
+    if isinstance(given, str) and plain_word(given) in (*PRESETS, "random", "standard"):
+        return plain_word(given)
+    if isinstance(given, str | os.PathLike):
+        return changes_in_file(given)
+    return _as_changes(given)
+
+
+def _as_changes(given: Any) -> Any:
+    """As TOML can hold them: with no null and no set."""
+    if isinstance(given, Mapping):
+        return {str(key): _as_changes(value) for key, value in given.items()}
+    if isinstance(given, list | tuple | set | frozenset):
+        return [_as_changes(item) for item in given]
+    return "none" if given is None else given
+
+
+def _as_game(value: Any) -> Any:
+    named = _as_list(value) if isinstance(value, str | list | tuple) else [value]
+    games = {plain_word(game) for game in named}
+    return "both" if games == set(GAMES) else games.pop() if len(games) == 1 else value
+
+
 MIX = BeforeValidator(_as_list)
+RuleSets = Annotated[tuple[str | dict[str, Any], ...], BeforeValidator(_as_rule_sets)]
 
 
 class Settings(BaseModel):
-    """`players`, `length` and `calls` are mixes: tables take every combination, and a repeat adds weight."""
+    """`players`, `length`, `calls` and `rules` are mixes: tables take every combination, repeats included."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    game: Literal["crazy_eights", "black_jack"] = "crazy_eights"
+    game: Annotated[Literal["crazy_eights", "black_jack", "both"], BeforeValidator(_as_game)] = "crazy_eights"
     players: Annotated[tuple[int, ...], MIX] = Field((2,), min_length=1, max_length=16)
     length: Annotated[tuple[Literal["hand", "match"], ...], MIX] = Field((), max_length=8)
     calls: Annotated[tuple[Literal["auto", "manual"], ...], MIX] = Field((), max_length=8)
+    rules: RuleSets = Field((), max_length=64, description='Presets, files, changes, "standard" or "random".')
+    rule: Annotated[dict[str, Any], BeforeValidator(_as_changes)] = Field(
+        {}, description="Overrides all those."
+    )
+    init: Annotated[str | None, BeforeValidator(lambda path: path and str(path))] = None
     algo: Literal["ppo", "sb3"] = "ppo"
     against: str | None = None
     seed: int = Field(default_factory=lambda: secrets.randbits(31), ge=0, lt=2**63)
@@ -62,12 +107,16 @@ class Settings(BaseModel):
     value_weight: float = Field(2.0, ge=0, le=100)
     sparse_views: float = Field(0.1, ge=0, le=1, description="The share of tables that hide optional keys.")
     promises: bool = Field(False, description='Whether the learner may call "Cards" in Black Jack.')
+    promise_breakers: float = Field(
+        0.0, ge=0, le=1, description="The share of seats that may, if it may not."
+    )
+    loose_play: float = Field(0.0, ge=0, le=1, description="The share of tables where some moves are random.")
     checkpoint_seconds: float = Field(30, ge=0)
     eval_games: int = Field(2000, ge=0, le=10**6, description="For each point of the learning curve.")
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
-        kinds = self.kinds()
+        kinds = self._one_of_each(random.Random(self.seed))
         if self.minutes and self.decisions:
             raise ValueError("minutes and decisions are both budgets: give one")
         if self.tables * self.steps > MAX_ROLLOUT:
@@ -75,21 +124,63 @@ class Settings(BaseModel):
         if self.tables < len(kinds):
             raise ValueError(f"tables must be at least the {len(kinds)} kinds of table in the mix")
         if self.algo == "sb3":
-            shared = {"game", "players", "length", "calls", "algo", "seed", "minutes", "decisions", "device"}
+            shared = {"game", "players", "length", "calls", "rules", "rule"}
+            shared |= {"algo", "seed", "minutes", "decisions", "device"}
             if foreign := sorted(self.model_fields_set - shared):
                 raise ValueError(f"{foreign[0]} is a setting of algo ppo, not of sb3")
-            if len(set(kinds)) > 1:
+            if len(set(kinds)) > 1 or "random" in self.rules:
                 raise ValueError("algo sb3 trains at one kind of table, not a mix")
         return self
 
+    @property
+    def games(self) -> tuple[str, ...]:
+        return GAMES if self.game == "both" else (self.game,)
+
+    @property
+    def first_kind(self) -> Options:
+        """Where the learning curve is measured."""
+        return next(self._mix(random.Random(self.seed)))
+
+    @property
+    def shape(self) -> Shape:
+        return Shape.of(self.games[0], self.first_kind.feature_version)
+
     def kinds(self) -> list[Options]:
-        """The tables of the mix. The learning curve is measured at the first."""
+        """The tables of the mix. Each round of it draws its random rules afresh."""
+        rng = random.Random(self.seed)
+        kinds = self._one_of_each(rng)
+        rounds = min(self.tables, RANDOM_KINDS) // len(kinds) if "random" in self.rules else 1
+        return kinds + [kind for _ in range(rounds - 1) for kind in self._mix(rng)]
+
+    def _one_of_each(self, rng: random.Random) -> list[Options]:
         if self.game == "black_jack" and "match" in self.length:
             raise ValueError("length: black_jack is always one hand")
-        lengths = self.length if self.game == "crazy_eights" else ()
-        matches: list[bool | None] = [length == "match" for length in lengths]
-        mix = itertools.product(self.players, matches or [None], self.calls or [None])
-        return [Options(self.game, players, match, calls) for players, match, calls in mix]
+        return list(self._mix(rng))
+
+    def _mix(self, rng: random.Random) -> Iterator[Options]:
+        is_house = self.game == "both" or self.rules or self.rule
+        rule_sets = self.rules or ("standard" if is_house else None,)
+        for game, rules, players in itertools.product(self.games, rule_sets, self.players):
+            if game == "black_jack" and self.game == "both" and rules in list(PRESETS):
+                continue  # The presets are forms of Crazy Eights.
+            lengths = self.length if game == "crazy_eights" else ()
+            calls = () if game == "crazy_eights" and self.game == "both" else self.calls
+            for length, call in itertools.product(lengths or [None], calls or [None]):
+                table = functools.partial(Options, game, players, length and length == "match", call)
+                if rules == "random":
+                    yield self._with_random_rules(table, game, rng)
+                else:
+                    changes = {} if rules == "standard" else rules
+                    yield table(rules=None if rules is None else rules_of(game, changes, self.rule))
+
+    def _with_random_rules(self, table: Any, game: str, rng: random.Random) -> Options:
+        """Never a preset, so that one left out of the mix can test how a network carries over."""
+        for _ in range(1000):
+            with contextlib.suppress(ValueError):
+                kind = table(rules=rules_of(game, random_changes(game, rng), self.rule))
+                if game != "crazy_eights" or all(kind.rules != rules_of(game, name) for name in PRESETS):
+                    return kind
+        return table(rules=rules_of(game, {}, self.rule))  # Says what is wrong with the rest.
 
     def fraction_done(self, decisions: int, seconds: float) -> float:
         return (
@@ -101,12 +192,19 @@ class Settings(BaseModel):
         unused = (
             set(type(self).model_fields) - self.model_fields_set - {"seed"} if self.algo == "sb3" else None
         )
-        return self.model_dump(mode="json", exclude_none=True, exclude=unused)
+        data = self.model_dump(mode="json", exclude_none=True, exclude=unused)
+        return {name: value for name, value in data.items() if value or name not in ("rules", "rule")}
 
     def as_toml(self) -> str:
-        return "".join(
-            f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in self.as_data().items()
-        )
+        return "".join(f"{name} = {_toml(value)}\n" for name, value in self.as_data().items())
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    return json.dumps(value, ensure_ascii=False)
 
 
 def overlay(*layers: Mapping[str, Any]) -> dict[str, Any]:
@@ -125,10 +223,3 @@ def overlay(*layers: Mapping[str, Any]) -> dict[str, Any]:
 
 def parse_settings(*layers: Mapping[str, Any]) -> Settings:
     return validated(Settings, overlay(*layers), "bad setting")
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise ValueError(f"{path} is not TOML in UTF-8: {error}") from None

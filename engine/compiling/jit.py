@@ -16,7 +16,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
-from numba.extending import register_jitable
+from numba.extending import intrinsic, overload, register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -26,12 +26,30 @@ _kernels: set[object] = set()
 
 def rule(function: F) -> F:
     """Make `function` callable from compiled code. It may not allocate arrays."""
-    return cast(F, register_jitable(_nrt=False, error_model="numpy")(function))
+    return cast(F, register_jitable(_nrt=False, error_model="numpy", forceinline=False)(function))
 
 
 def hot_rule(function: F) -> F:
     """A `rule` on the path of most moves. It is inlined, which runs faster and compiles slower."""
     return cast(F, register_jitable(_nrt=False, error_model="numpy", forceinline=True)(function))
+
+
+def seldom() -> None:
+    """Call this first in a long rule that few moves reach. It is then kept out of its callers' loops."""
+
+
+@overload(seldom, inline="always")
+def _compiled_seldom():  # type: ignore[no-untyped-def]  # Numba compares this signature with the lambda's.
+    return lambda: _never_inline()
+
+
+@intrinsic
+def _never_inline(_context: Any) -> Any:
+    def emit(_context: Any, builder: Any, *_call: Any) -> None:
+        if "alwaysinline" not in builder.function.attributes:  # As the lambda above is.
+            builder.function.attributes.add("noinline")
+
+    return numba.void(), emit
 
 
 def kernel(function: F) -> F:

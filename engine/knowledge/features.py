@@ -91,12 +91,13 @@ FEATURES = layout_of(OBSERVATION)
 HOUSE_FEATURES = layout_of(HOUSE_OBSERVATION, OBSERVATION_SIZE)
 """The parts that follow those at a house table."""
 
-_TENTHS = (np.arange(MAX_CARDS + 1) / 10).astype(np.float32)
+# Lookups, which are quicker than division.
+_TENTHS, _OF_THE_PACK = ((np.arange(MAX_CARDS + 1) / whole).astype(np.float32) for whole in (10, MAX_CARDS))
 
 
 @hot_rule
-def observe(table: Table, seat: int, numbers: NDArray[np.float32]) -> None:
-    """Fill `numbers`, whose length says which version is wanted."""
+def observe(table: Table, seat: int, numbers: NDArray[np.float32], again: bool) -> None:
+    """Fill `numbers`, whose length says which version is wanted. `again` if they last held this table's."""
     pile = seen_pile(table)
     unseen = table.deck & ~table.seats[seat].hand & ~pile
     out = record_in(numbers, 0, OBSERVATION)
@@ -107,7 +108,15 @@ def observe(table: Table, seat: int, numbers: NDArray[np.float32]) -> None:
     _observe_seats(table, seat, unseen, out)
     _observe_turn(table, seat, out)
     if len(numbers) > OBSERVATION_SIZE:
-        _observe_house(table, seat, unseen, record_in(numbers, OBSERVATION_SIZE, HOUSE_OBSERVATION))
+        house = record_in(numbers, OBSERVATION_SIZE, HOUSE_OBSERVATION)
+        # The cards' powers are half of the numbers, and change only if a caller has scaled or cleared them.
+        if not (again and house.in_pack[0] == 1 and house.cover[MAX_CARDS - 1] == 0):
+            _observe_powers(table, house)
+        if table.rules.draw_by_choice:
+            _observe_suspicion(table, seat, unseen, house)
+        else:
+            _copy_by_card(house.next_suspected, out.next_holds)
+        _observe_house(table, seat, house)
 
 
 @hot_rule
@@ -118,8 +127,8 @@ def seen_pile(table: Table) -> int:
 @hot_rule
 def _observe_turn(table: Table, seat: int, out: Observation) -> None:
     me, remembers = table.seats[seat], not has(table.missing, NO_HISTORY)
-    out.stock = 0.0 if has(table.missing, NO_STOCK) else table.stock_size / MAX_CARDS
-    out.debt = 0.0 if has(table.missing, NO_DEBT) else table.debt / 10
+    out.stock = 0.0 if has(table.missing, NO_STOCK) else _OF_THE_PACK[table.stock_size]
+    out.debt = 0.0 if has(table.missing, NO_DEBT) else table.debt * 0.1
     out.run = table.run / 4 if remembers and table.laid_by == seat else 0.0
     out.is_match = table.is_match and not has(table.missing, NO_SCORES)
     out.manual_calls = table.manual_calls and not has(table.missing, NO_CALLS)
@@ -154,6 +163,8 @@ def _observe_seats(table: Table, seat: int, unseen: int, out: Observation) -> No
             named_suits |= _one_of_four(player.named_suit) << 4 * (place - 1)
             left_suits |= _one_of_four(player.left_suit) << 4 * (place - 1)
 
+    if table.players == 2:
+        _copy_by_card(out.previous_holds, out.next_holds)
     remembers = not has(table.missing, NO_HISTORY)
     write_bits(out.named_suits, named_suits if remembers else 0)
     write_bits(out.left_suits, left_suits if remembers else 0)
@@ -168,13 +179,13 @@ def _observe_hand(table: Table, hand: Evidence, held: int, place: int, unseen: i
         allowed, older, escapes = _dealt_evenly(hand, group, remembers, unseen, older, escapes)
         if place == 1:
             raise_bits(out.next_holds, in_slots(allowed), np.float32(1 - escapes))
-        if place == table.players - 1:
+        elif place == table.players - 1:
             raise_bits(out.previous_holds, in_slots(allowed), np.float32(1 - escapes))
 
         only_here = allowed & hand.lacks[group - 1] if remembers and group else allowed
         for suit in range(4):
             cards = count(only_here & OF_SUIT[suit] & ~table.rules.wild)
-            out.suit_lengths[4 * (place - 1) + suit] += np.float32(cards * (1 - escapes) / 10)
+            out.suit_lengths[4 * (place - 1) + suit] += np.float32(cards * ((1 - escapes) * 0.1))
 
 
 @hot_rule
@@ -193,7 +204,7 @@ def _dealt_evenly(
 
 
 @rule
-def _observe_house(table: Table, seat: int, unseen: int, out: HouseObservation) -> None:
+def _observe_powers(table: Table, out: HouseObservation) -> None:
     rules = table.rules
     write_bits(out.in_pack, in_slots(table.deck))
     write_bits(out.wild, in_slots(rules.wild))
@@ -204,8 +215,11 @@ def _observe_house(table: Table, seat: int, unseen: int, out: HouseObservation) 
     write_bits(out.skip, rules.skip)
     write_bits(out.reverse, rules.reverse)
     write_bits(out.cover, rules.cover)
-    _observe_suspicion(table, seat, unseen, out)
 
+
+@hot_rule
+def _observe_house(table: Table, seat: int, out: HouseObservation) -> None:
+    rules = table.rules
     out.black_jack = rules.game == BLACK_JACK
     out.deal = _TENTHS[table.cards_each]
     out.draw_limit = 0.0 if rules.draw_limit == NO_LIMIT else 1 / rules.draw_limit
@@ -220,19 +234,24 @@ def _observe_house(table: Table, seat: int, unseen: int, out: HouseObservation) 
     out.going_on = moves and table.phase == GO_ON
     out.drawn = _TENTHS[table.drawn if moves else 0]
     out.draws_left = _TENTHS[min(max(rules.draw_limit - table.drawn, 0), 10) if moves else 0]
-    out.skips = table.skips / 5 if moves else 0.0
+    out.skips = table.skips * 0.2 if moves else 0.0
     out.passes = table.passes / table.players if moves else 0.0
 
 
 @hot_rule
 def _observe_suspicion(table: Table, seat: int, unseen: int, out: HouseObservation) -> None:
     rival, remembers = table.seats[_seat_at(table, seat, 1)], not has(table.missing, NO_HISTORY)
-    hand = rival.suspected if table.rules.draw_by_choice else rival.known
-    older, escapes = rival.held + 0, 1.0
+    hand, older, escapes = rival.suspected, rival.held + 0, 1.0
     write_bits(out.next_suspected, 0)
     for group in range((hand.groups if remembers else 1) - 1, -1, -1):
         allowed, older, escapes = _dealt_evenly(hand, group, remembers, unseen, older, escapes)
         raise_bits(out.next_suspected, in_slots(allowed), np.float32(1 - escapes))
+
+
+@hot_rule
+def _copy_by_card(out: ByCard, source: ByCard) -> None:
+    for slot in range(MAX_CARDS):
+        out[slot] = source[slot]
 
 
 @hot_rule

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..compiling.bits import bit, count, pick
+from ..compiling.bits import bit, count, has, pick
 from ..compiling.jit import rule
 from ..rules.dealer import fill_stock, restock
 from ..rules.evidence import MAX_GROUPS, forget
-from ..rules.table import Table, noise
+from ..rules.table import MAX_CARDS, NOBODY, Table, noise
 
-_MOST_SWAPS = 200  # For one card. The history may be impossible, and then the deal bends to fit.
+_MOST_SWAPS = 1000  # For one card. The history may be impossible, and then the deal bends to fit.
 
 
 @rule
@@ -36,16 +36,16 @@ def guess_hidden_cards(table: Table, seed: np.uint64) -> bool:
         table.discards = 0  # The view lists more discards than there can be.
     unseen &= ~table.discards
 
-    rest = unseen
-    # The groups that most is known about go first, while they still have a choice.
-    for groups_to_come in range(MAX_GROUPS, 0, -1):
-        for seat in range(table.players):
-            group = table.seats[seat].known.groups - groups_to_come
-            if seat != table.turn and group >= 0:
-                for _ in range(table.seats[seat].known.sizes[group]):
-                    card, is_allowed = _deal_one(table, seat, group, unseen, rest)
-                    rest ^= bit(card)
-                    fits &= is_allowed
+    rest, dealt = unseen, 0
+    while True:
+        seat, group = _most_constrained(table, unseen, dealt)
+        if seat == NOBODY:
+            break
+        dealt |= bit(seat * MAX_GROUPS + group)
+        for _ in range(table.seats[seat].known.sizes[group]):
+            card, is_allowed = _deal_one(table, seat, group, unseen, rest)
+            rest ^= bit(card)
+            fits &= is_allowed
 
     while count(rest) > table.stock_size:  # Discards that the view left out.
         card = pick(rest, noise(table))
@@ -54,6 +54,19 @@ def guess_hidden_cards(table: Table, seed: np.uint64) -> bool:
     fill_stock(table, rest)
     restock(table)
     return fits
+
+
+@rule
+def _most_constrained(table: Table, unseen: int, dealt: int) -> tuple[int, int]:
+    """Of the groups still to be dealt, the one that allows fewest cards: it goes while it has a choice."""
+    found, fewest = (NOBODY, 0), MAX_CARDS + 1
+    for seat in range(table.players):
+        hand = table.seats[seat].known
+        for group in range(0 if seat == table.turn else hand.groups):
+            allowed = count(unseen & ~hand.lacks[group])
+            if allowed < fewest and not has(dealt, seat * MAX_GROUPS + group):
+                found, fewest = (seat, group), allowed
+    return found
 
 
 @rule

@@ -58,9 +58,12 @@ def events_of(view: View) -> NDArray[np.int64]:
     return np.array(events, np.int64).reshape(-1, 3)
 
 
-def replayed(view: View) -> Tables:
-    """One table as the view's history leaves it, whatever else the view says."""
-    tables = Tables.blank(view.options, 1)
+def replayed(view: View, looks_back: int = 0) -> Tables:
+    """One table as the view's history leaves it, whatever else the view says.
+
+    With `looks_back`, more tables follow: as each of so many last events found it, oldest first.
+    """
+    tables = Tables.blank(view.options, 1 + looks_back)
     starter = _UNKNOWN if view.starter is None else view.starter
     _replay(tables.array, np.array(view.hand_sizes), starter, events_of(view))
     return tables
@@ -150,9 +153,11 @@ def _replay(
     table.phase = _CLOSED
 
     top_is_known = starter != _UNKNOWN
-    for seat, move, took in events:
+    for row, (seat, move, took) in enumerate(events, len(tables) - len(events)):
         if not _belongs_to_turn(table, seat, move):
             begin_turn(table, seat)
+        if row > 0:
+            tables[row] = table
         _replay_move(table, move, top_is_known)
         _replay_taking(table, _cards_gained(move, took))
         top_is_known |= _cards_gained(move, took) < 0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..compiling.bits import bit, count, has, lowest, substream
-from ..compiling.jit import hot_rule, rule
+from ..compiling.jit import hot_rule, rule, seldom
 from .cards import points_in
 from .house import CRAZY_EIGHTS
 from .public import begin_turn, is_time_to_reshuffle, see_deal, see_reshuffle, see_starter, see_take
@@ -24,6 +24,7 @@ def seat_players(table: Table, seed: np.uint64) -> None:
 
 @rule
 def deal(table: Table) -> None:
+    seldom()
     # A stream for each hand: how one hand is played never changes the next deal.
     table.rng = substream(table.seed, table.hands_played)
     rest = 0
@@ -68,6 +69,7 @@ def restock(table: Table) -> None:
 
 @rule
 def _reshuffle(table: Table) -> None:
+    seldom()
     fill_stock(table, table.discards)
     see_reshuffle(table, table.stock_size)
 
@@ -97,11 +99,14 @@ def _pull(table: Table) -> int:
 @rule
 def end_hand(table: Table, out: int) -> None:
     """End the hand, with the seat that is `out`, or `NOBODY` if it is blocked."""
+    seldom()
     winner, points = out, 0
     if table.rules.game == CRAZY_EIGHTS:
         winner = _lowest_count(table)
         points = 0 if winner == NOBODY else _pay(table, winner)
     table.hands_played += 1
+    table.hands_ended += 1
+    table.hands_unfinished += out == NOBODY and table.moves >= table.max_moves
     table.hand_winner, table.hand_points = winner, points
     for seat in range(table.players):
         table.seats[seat].left_over = table.seats[seat].hand

@@ -154,7 +154,7 @@ def rules_of(game: str, given: HouseRules | None, overrides: Mapping[str, Any] |
         if isinstance(given, str) and plain_word(given) in PRESETS:
             given = _preset(game, plain_word(given))
         elif isinstance(given, str | os.PathLike):
-            given = _in_file(given)
+            given = changes_in_file(given)
         if isinstance(given, Rules):
             base, written = given, {}
         elif given is None or isinstance(given, Mapping):
@@ -181,7 +181,7 @@ def _preset(game: str, name: str) -> Rules:
     return _checked(replace(standard_rules(game), **_read(PRESETS[name])), {})
 
 
-def _in_file(given: str | os.PathLike[str]) -> dict[str, Any]:
+def changes_in_file(given: str | os.PathLike[str]) -> dict[str, Any]:
     path = Path(os.path.expanduser(given))
     if os.path.isfile(path):
         return read_toml(path)

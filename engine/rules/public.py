@@ -79,8 +79,7 @@ def see_card(table: Table, card: int) -> None:
 @hot_rule
 def _use_powers(table: Table, card: int) -> None:
     rules = table.rules
-    if has(table.picks_up, card):
-        table.debt += rules.pick_up[card]
+    table.debt += rules.pick_up[card]
     if has(rules.cancels, card):
         table.debt = 0
     if has(rules.skip, card):

@@ -51,6 +51,7 @@ class Table:
     # Chance, hidden from everyone.
     seed: Seed
     rng: Seed
+    salt: Seed  # Parts the later games of tables that began as copies of one.
     stock: Annotated[list[int], (np.int8, CARD_IDS)]
     stacked: Small  # So many cards at the stock's end are taken in order; the rest at random.
 
@@ -81,6 +82,10 @@ class Table:
     hand_winner: Small
     winner: Small
     lead: Small
+
+    # Over all its games, for training to watch.
+    hands_ended: Number
+    hands_unfinished: Number  # Of those, the ones stopped at `max_moves`.
 
     seats: Annotated[list[Seat], (dtype_of(Seat), MAX_SEATS)]
 

@@ -1,7 +1,7 @@
 """A turn, under any rules: open, draw or pass, go on, close."""
 
 from ..compiling.bits import bit, count, has, lowest
-from ..compiling.jit import hot_rule, rule
+from ..compiling.jit import hot_rule, rule, seldom
 from .cards import (
     CALL_CARDS,
     CALL_LAST_CARD,
@@ -116,6 +116,7 @@ def _close(table: Table) -> None:
 
 @rule
 def _penalise(table: Table) -> None:
+    seldom()
     table.penalty = take(table, PENALTY_CARDS)
 
 

@@ -5,11 +5,12 @@ from eights.train import run
 
 @pytest.fixture
 def exports(monkeypatch):
-    """What the trainer asks to export, instead of exporting it: that takes seconds, and has its own tests."""
-    asked = []
+    """What the trainer says of each network that it exports."""
+    asked, as_onnx = [], run.as_onnx
 
-    def note(network, path, game, training):
-        asked.append({"network": network, "path": path, "game": game, **training})
+    def noted(network, settings, training):
+        asked.append(training)
+        return as_onnx(network, settings, training)
 
-    monkeypatch.setattr(run, "export_masked", note)
+    monkeypatch.setattr(run, "as_onnx", noted)
     return asked

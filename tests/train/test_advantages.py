@@ -10,13 +10,16 @@ SEAT_0_WINS = [(0, 0.5, None), (1, 0.4, None), (0, 0.6, None), (0, 0.8, None), (
 CUT_SHORT = [(1, 0.2, None), (0, 0.9, (0, 1)), (0, 0.5, None), (1, 0.7, None), (0, 0.4, None)]
 
 
-def advantages_of(*tables, lam):
+def advantages_of(*tables, lam, discount=1.0, astray=()):
     """For each table, its advantages, with None where there is none."""
     turn = torch.tensor([[seat for seat, _, _ in table] for table in tables]).T
     values = torch.tensor([[value for _, value, _ in table] for table in tables]).T
     done = torch.tensor([[end is not None for _, _, end in table] for table in tables]).T
     outcomes = torch.tensor([[end or (9.0, 9.0) for _, _, end in table] for table in tables]).transpose(0, 1)
-    advantages, known = seat_advantages(turn, values, outcomes, done, lam)
+    random_moves = torch.isin(torch.arange(len(turn)), torch.tensor(astray))[:, None].expand_as(done)
+    advantages, known = seat_advantages(
+        turn, values, outcomes, done, lam, torch.full_like(values, discount), random_moves
+    )
     assert not advantages[~known].any()
     return [
         [value if has_one else None for value, has_one in zip(*table, strict=True)]
@@ -42,3 +45,14 @@ def test_nothing_crosses_from_one_game_or_table_to_another_and_a_seats_last_deci
     cut_short, whole = advantages_of(CUT_SHORT, SEAT_0_WINS, lam=0.5)
     assert cut_short == pytest.approx([1 - 0.2, 0 - 0.9, 0.4 - 0.5, None, None], abs=1e-6)
     assert whole == pytest.approx([0.25, -0.25, 0.3, 0.2, -0.3], abs=1e-6)
+
+
+def test_in_overtime_what_lies_ahead_is_worth_less():
+    expected = [0.3 - 0.5, 0.15 - 0.4, 0.4 - 0.6, 0.5 - 0.8, 0 - 0.3]
+    assert advantages_of(SEAT_0_WINS, lam=0, discount=0.5)[0] == pytest.approx(expected, abs=1e-6)
+
+
+def test_no_seat_learns_across_a_random_move():
+    # Seat 0's first decision still leads to its second, whose value is that of the policy playing on.
+    expected = [0.6 - 0.5, None, None, 1 - 0.8, 0 - 0.3]
+    assert advantages_of(SEAT_0_WINS, lam=1, astray=[2])[0] == pytest.approx(expected, abs=1e-6)

@@ -13,7 +13,7 @@ from eights.train import train
 
 
 @pytest.fixture
-def folder(tmp_path, exports):
+def folder(tmp_path):
     train(tmp_path, **TINY, decisions=ROLLOUT)
     return tmp_path
 
@@ -65,8 +65,8 @@ def test_version_1_resumes(folder):
         (lambda folder: (folder / "checkpoint.safetensors").unlink(), "there is no checkpoint"),
         (lambda folder: write_version_1(folder, version=2, counters=[]), "version 2; this release reads 1"),
         (
-            lambda folder: write_version_1(folder, feature_version=2),
-            "feature_version 2; this release reads 1",
+            lambda folder: write_version_1(folder, feature_version=3),
+            "feature_version 3; this release reads 1 and 2",
         ),
         (lambda folder: write_version_1(folder, {"network.a": torch.ones(1)}), "a network of another shape"),
     ],
@@ -108,7 +108,7 @@ def test_a_resumed_run_checks_the_device_that_it_saved(folder, monkeypatch, caps
     assert checkpoint_in(folder).counters.decisions == 1000 + ROLLOUT
 
 
-def test_resuming_may_restate_the_settings_and_a_finished_run_only_exports(folder, exports):
+def test_resuming_may_restate_the_settings_and_a_finished_run_only_exports(exports, folder):
     restated = ["--config", str(folder / "settings.toml"), "--calls", "auto", "--single-hand"]
     assert main(["train", "--out", str(folder), "--resume", *restated]) == 0
     assert [export["decisions"] for export in exports] == [ROLLOUT, ROLLOUT]

@@ -14,15 +14,15 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from training import TINY, checkpoint_in, contents, flags, refusal
 
 from eights.agents import load
+from eights.agents.encoder import Encoded, encoded
 from eights.agents.opponent_file import OpponentFile
 from eights.arena import evaluate
 from eights.cli import main
 from eights.engine import OBSERVATION_SIZE, Batch
+from eights.engine.validation import read_toml
 from eights.train import export, train
-from eights.train.monitor import NetworkAgent
-from eights.train.network import Opponent
 from eights.train.ppo import Learner
-from eights.train.settings import parse_settings, read_toml
+from eights.train.settings import parse_settings
 
 SHORT = {"seed": 1, "tables": 512, "steps": 24}
 
@@ -43,9 +43,7 @@ def crazy_eights(tmp_path_factory):
     """The folder of a best response to a file, with the opponent that `eights export` made of it."""
     folder = tmp_path_factory.mktemp("crazy_eights")
     rival = Path(__file__).parents[2] / "models" / "crazy_eights.onnx"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("eights.train.run.export_masked", lambda *_: None)
-        train(folder, **TINY | {"game": "crazy_eights"}, against=str(rival), decisions=1000)
+    train(folder, **TINY | {"game": "crazy_eights"}, against=str(rival), decisions=1000).unlink()
     assert main(["export", str(folder), "--out", str(folder / "opponent.onnx")]) == 0
     return folder
 
@@ -60,9 +58,9 @@ def test_a_short_run_of_self_play_beats_greedy(black_jack):
     assert result.ci95[0] > 0.6
 
 
-def test_a_best_response_beats_the_agent_that_it_trained_against(tmp_path, exports):
-    train(tmp_path, **SHORT, length="hand", against="greedy", decisions=150_000, eval_games=0)
-    result = evaluate(NetworkAgent(exports[0]["network"].network), "greedy", 6000, match=False, seed=2)
+def test_a_best_response_beats_the_agent_that_it_trained_against(tmp_path):
+    opponent = train(tmp_path, **SHORT, length="hand", against="greedy", decisions=150_000, eval_games=0)
+    result = evaluate(opponent, "greedy", 6000, match=False, seed=2)
     assert result.ci95[0] > 0.53
 
 
@@ -103,10 +101,11 @@ def test_the_export_matches_torch(folder, size):
         batch.step(agent.act_batch(batch))
 
     exported = OpponentFile.at(folder / "opponent.onnx").run(batch.observation, batch.action_mask)
+    inputs = encoded(batch.tables().array, np.arange(size), batch.observation, checkpoint.settings.shape)
     with torch.no_grad():
-        expected = Opponent(learner.network)(torch.tensor(batch.observation), torch.tensor(batch.action_mask))
-    for ours, theirs in zip(exported, expected, strict=True):
-        np.testing.assert_allclose(ours, theirs, atol=1e-4, rtol=0)
+        logits, log_odds = learner.network(Encoded(*map(torch.from_numpy, inputs)))
+    np.testing.assert_allclose(exported[0][batch.action_mask], logits, atol=1e-4, rtol=0)
+    np.testing.assert_allclose(exported[1], log_odds.sigmoid(), atol=1e-4, rtol=0)
     assert (exported[0][~batch.action_mask] == -1e9).all()
 
 

@@ -14,9 +14,8 @@ from training import ROLLOUT, TINY, before_updates, checkpoint_in, contents, fla
 from eights.cli import main
 from eights.engine import FEATURES
 from eights.train import train
-from eights.train.encoder import Encoder
+from eights.train.decisions import CpuDecisions
 
-pytestmark = pytest.mark.usefixtures("exports")
 EVERY_UPDATE = TINY | {"checkpoint_seconds": 0}
 
 
@@ -59,12 +58,14 @@ def test_a_budget_in_minutes_ends_the_run(tmp_path):
     ],
 )
 def test_one_network_sees_every_table_of_a_mix_by_its_weight(mix, feature, shares, tmp_path, monkeypatch):
-    seen, forward = [], Encoder.forward
-    monkeypatch.setattr(Encoder, "forward", lambda *given: seen.append(given[1].clone()) or forward(*given))
+    seen, make = [], CpuDecisions.__init__
+    monkeypatch.setattr(
+        CpuDecisions, "__init__", lambda *given: seen.append(given[1].observation) or make(*given)
+    )
     train(tmp_path, **TINY | mix, sparse_views=0, decisions=1)
     players, flag = (seen[-1][:, FEATURES[name]].sum(1) for name in ("seated", feature))
     for size, share in shares.items():
-        assert [((players == size) & (flag == value)).float().mean() for value in (0, 1)] == [share, share]
+        assert [((players == size) & (flag == value)).mean() for value in (0, 1)] == [share, share]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -192,7 +193,7 @@ def watched(learner, rollout, *rest):
     return statistics
 
 ppo.Learner.update = watched
-run.export_masked = lambda *_: print("export by", rank)
+run.as_onnx = lambda *_: print("export by", rank) or b""
 sys.exit(main(sys.argv[1:]))
 """
 

@@ -1,18 +1,62 @@
-"""The encoder's symmetry, and the softmax over legal moves."""
+"""The encoder in both its forms, and the softmax over legal moves."""
 
 import json
 import re
 
 import numpy as np
+import onnx
 import pytest
 import torch
 from playing import play, position, random_play
 
-from eights.engine import MOVES, Game, observe
-from eights.engine.rules.options import ACTION_COUNTS
-from eights.train import policy
-from eights.train.encoder import Encoded, Encoder
-from eights.train.network import Network, Opponent
+from eights.agents import LearnedAgent, load
+from eights.agents.encoder import Encoded, Shape, encoded
+from eights.agents.opponent_file import OpponentFile, session_for
+from eights.engine import MOVES, Batch, Game
+from eights.engine.batch import undealt
+from eights.engine.knowledge.replay import table_of
+from eights.engine.knowledge.view import parse_view
+from eights.train.network import Network, log_softmax, sample
+from eights.train.opponent import as_onnx
+from eights.train.settings import Settings
+
+MIXES = [
+    {"players": "2-6", "length": "hand,match"},
+    {"game": "black_jack", "players": "2-6", "calls": "auto,manual"},
+    {"game": "both", "rules": "random,switch", "players": "2,3,6", "calls": "auto,manual", "tables": 400},
+]
+
+
+def untrained(settings):
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        return as_onnx(Network(settings.shape, 16, 8), settings, {})
+
+
+@pytest.mark.parametrize("mix", MIXES, ids=["crazy_eights", "black_jack", "house"])
+def test_the_compiled_encoder_and_the_graph_describe_alike(mix):
+    settings = Settings(**mix, seed=1)
+    model = onnx.load_from_string(untrained(settings))
+    onnx.checker.check_model(model, full_check=True)
+    assert (model.ir_version, model.opset_import[0].version) == (8, 15)
+    file = OpponentFile(model.SerializeToString(), "untrained")
+    model.graph.output.extend(model.graph.value_info)
+    session = session_for(model.SerializeToString())
+
+    tables, rows = undealt(settings.kinds(), 400, seed=1), np.arange(400)
+    tables.array["missing"][::3] = np.random.default_rng(1).integers(128, size=134)
+    batch, agent = Batch.of(tables), load("random", seed=1)
+    for _ in range(12):
+        inputs = {"observation": batch.observation, "action_mask": batch.action_mask}
+        compiled = encoded(tables.array, rows, batch.observation, settings.shape)
+        for ours, theirs in zip(compiled, session.run(Encoded._fields, inputs), strict=True):
+            np.testing.assert_allclose(ours, theirs, atol=1e-4, rtol=1e-5)
+        whole_graph = file.run(batch.observation, batch.action_mask)
+        logits, chances = file.score(tables, rows)
+        np.testing.assert_allclose(logits, whole_graph[0][batch.action_mask], atol=1e-4)
+        np.testing.assert_allclose(chances, whole_graph[1], atol=1e-4)
+        for _ in range(7):
+            batch.step(agent.act_batch(batch))
 
 
 def with_suits_renamed(data, suits):
@@ -22,24 +66,25 @@ def with_suits_renamed(data, suits):
     return json.loads(re.sub(r'"([A2-9TJQK]?|suit:)([CDHS])"', rename, json.dumps(data)))
 
 
-def encode(encoder, view):
+def encode(view):
     """The position's features, and each legal move's by name."""
-    mask = torch.tensor([move in view["legal"] for move in MOVES[: ACTION_COUNTS[view["game"]]]])
-    encoded = encoder(torch.from_numpy(observe(view))[None], mask[None])
-    names = [MOVES[action] for action in encoded.action]
-    return encoded.positions[0].numpy(), dict(zip(names, encoded.moves.numpy(), strict=True))
+    table = table_of(parse_view(view))
+    described = encoded(table.array, np.arange(1), table.observe(), Shape.of(view["game"], 1))
+    return described.positions[0], dict(
+        zip([MOVES[action] for action in described.action], described.moves, strict=True)
+    )
 
 
 @pytest.mark.parametrize(("game", "suits"), [("crazy_eights", "DHSC"), ("black_jack", "SHDC")])
 def test_renaming_suits_that_the_rules_treat_alike_changes_no_description(game, suits):
-    encoder, in_the_same_order = Encoder(game), []
+    in_the_same_order = []
     for seed in range(4):
         for table in random_play(Game(game, players=2 + seed % 2, seed=seed), seed, moves=30):
             view = table.view(table.turn)
             if not view["legal"]:
                 continue
-            described, moves = encode(encoder, view)
-            renamed, renamed_moves = encode(encoder, with_suits_renamed(view, suits))
+            described, moves = encode(view)
+            renamed, renamed_moves = encode(with_suits_renamed(view, suits))
             for move, features in moves.items():
                 assert renamed_moves[with_suits_renamed(move, suits)] == pytest.approx(features, abs=1e-5)
             # Suits are listed longest first, so two of one length may swap places.
@@ -50,29 +95,27 @@ def test_renaming_suits_that_the_rules_treat_alike_changes_no_description(game, 
 
 def test_black_jacks_colours_are_not_alike():
     view = Game.from_position("black_jack", hands=[["JS", "5S"], ["4D"]], top="9S").view(0)
-    black = encode(Encoder("black_jack"), view)[1]["JS"]
-    red = encode(Encoder("black_jack"), with_suits_renamed(view, "DCSH"))[1]["JH"]
+    black = encode(view)[1]["JS"]
+    red = encode(with_suits_renamed(view, "DCSH"))[1]["JH"]
     assert not np.allclose(black, red)
 
 
 @pytest.mark.parametrize(("promises", "chance"), [(False, 0.0), (True, 0.5)])
 def test_a_new_network_calls_cards_only_if_it_may(promises, chance):
     game = play(position("black_jack", "9H 4C 6S | 3S", "5H", calls="manual"), "9H")
-    observation, mask = torch.tensor(game.observation(0)), torch.tensor(game.action_mask(0)).bool()
-    with torch.random.fork_rng(devices=[]), torch.no_grad():
-        torch.manual_seed(0)
-        logits, _ = Opponent(Network("black_jack", 16, 8, promises))(observation[None], mask[None])
-    assert logits.softmax(1)[0, MOVES.index("call:cards")] == pytest.approx(chance, abs=0.1)
+    file = OpponentFile(untrained(Settings(game="black_jack", promises=promises)), "untrained")
+    advice = LearnedAgent("untrained", file).advise(game.view(0))
+    assert advice.probabilities["call:cards"] == pytest.approx(chance, abs=0.1)
 
 
 def test_moves_are_sampled_by_their_own_decisions_softmax():
     repeats, chances = 20_000, torch.tensor([0.2, 0.8, 1.0, 0.5, 0.125, 0.375])
     decision = torch.arange(3 * repeats).repeat_interleave(torch.tensor([2, 1, 3]).repeat(repeats))
-    encoded = Encoded(torch.empty(3 * repeats, 0), None, decision, None)
+    described = Encoded(torch.empty(3 * repeats, 0), None, decision, None)
     logits = chances.log() + torch.tensor([200, 200, 0, -200, -200, -200])  # Past what exp can hold.
 
-    log_probs = policy.log_softmax(logits.repeat(repeats), encoded)
+    log_probs = log_softmax(logits.repeat(repeats), described)
     assert log_probs[:6].exp() == pytest.approx(chances, abs=1e-4)
-    chosen = policy.sample(log_probs, encoded, torch.Generator().manual_seed(0))
+    chosen = sample(log_probs.exp(), described, torch.Generator().manual_seed(0))
     assert decision[chosen].tolist() == list(range(3 * repeats))
     assert torch.bincount(chosen % 6) / repeats == pytest.approx(chances, abs=0.01)

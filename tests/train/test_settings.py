@@ -11,10 +11,9 @@ import torch
 from training import TINY, checkpoint_in, contents, flags, refusal
 
 from eights.cli import main
+from eights.engine.validation import read_toml
 from eights.train import train
-from eights.train.settings import Settings, parse_settings, read_toml
-
-pytestmark = pytest.mark.usefixtures("exports")
+from eights.train.settings import Settings, parse_settings
 
 
 @pytest.fixture(autouse=True)
@@ -80,7 +79,7 @@ def test_a_run_killed_before_it_saved_anything_leaves_its_folder_usable(tmp_path
     [
         ("--set widht=64", "unknown setting 'widht'"),
         ("--set out=here", "unknown setting 'out'"),
-        ("--set tables", "--set takes NAME=VALUE"),
+        ("--set tables", "--set takes a name, = and a value"),
         ("--set tables=many", "tables: Input should be a valid integer"),
         ("--set tables=1", "tables: Input should be greater"),
         ("--set tables=200000 --set steps=1000", "tables × steps must be at most"),
@@ -90,8 +89,19 @@ def test_a_run_killed_before_it_saved_anything_leaves_its_folder_usable(tmp_path
         ("--decisions -5", "decisions: "),
         ("--minutes 1 --decisions 5", "give one"),
         ("--seed -1", "seed: "),
-        ("--game poker", "game: Input should be 'crazy_eights' or 'black_jack'"),
-        ("--players 2-6", "players in crazy_eights must be a whole number from 2 to 4, not 5"),
+        ("--game poker", "game: Input should be 'crazy_eights', 'black_jack' or 'both'"),
+        ("--players 2-7", "players in crazy_eights must be a whole number from 2 to 6, not 7"),
+        ("--rules mau_maw", "unknown preset 'mau_maw'; the nearest is mau_mau"),
+        ("--rules draw_one,notes.txt", "notes.txt is not TOML"),
+        ("--rules switch --game black_jack", "the preset switch is a form of crazy_eights"),
+        ("--rule skipp=8", "unknown key 'skipp'; the nearest is skip"),
+        ("--rules random --rule deal=40", "deal: 40 cards each"),
+        ("--rules mau_mau --rule deal=6 --players 2-6", "deal: 6 cards each for 6 players"),
+        ("--algo sb3 --rules random", "not a mix"),
+        ("--init absent.onnx", "there is no file absent.onnx"),
+        ("--init absent", "init: there is no file absent"),
+        ("--init notes.txt", "is not a checkpoint"),
+        ("--init champion --set width=24", "leave width out"),
         ("--players two", "players[0]: "),
         ("--calls manual", "calls is an option of black_jack"),
         ("--game black_jack --length match", "black_jack is always one hand"),

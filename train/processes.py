@@ -2,20 +2,20 @@
 
 import os
 from collections.abc import Callable
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import torch
 import torch.distributed as dist
-from torch import nn
 
 T = TypeVar("T")
 
 
-class Team:
+class Processes:
     def __init__(self) -> None:
         self.size = int(os.environ.get("WORLD_SIZE", 1))
         self.rank = int(os.environ.get("RANK", 0)) if self.size > 1 else 0
         self.leads = self.rank == 0
+        self._gradient_group: Any = None
 
     def __enter__(self) -> Self:
         if self.size > 1:
@@ -55,9 +55,10 @@ class Team:
         if index >= count:
             raise ValueError(f"device cuda needs a GPU for each process, and this machine has {count}")
         torch.cuda.set_device(index)
+        if self.size > 1:
+            self._gradient_group = dist.new_group(backend="nccl")
 
-    def averaging_gradients(self, network: nn.Module, device: str) -> nn.Module:
-        if self.size == 1:
-            return network
-        group = dist.new_group(backend="nccl") if device == "cuda" else None
-        return nn.parallel.DistributedDataParallel(network, broadcast_buffers=False, process_group=group)
+    def average(self, gradient: torch.Tensor) -> None:
+        if self.size > 1:
+            dist.all_reduce(gradient, group=self._gradient_group)
+            gradient /= self.size
