@@ -50,11 +50,13 @@ FRAILTIES = {"easy": Frailty(forgets=1.0, lapses=0.95), "medium": Frailty(forget
 
 
 class AtLevel(LearnedAgent):
-    """The network of `agent`, played at one of `LEVELS`."""
+    """The network of `agent`, played at one of `LEVELS`. Without a `seed`, it shares that agent's chance."""
 
     def __init__(self, agent: LearnedAgent, level: str, seed: int | None = None) -> None:
         super().__init__(agent.name, None, seed)
         self.level, self._agent = one_of("level", plain_word(level), list(LEVELS)), agent
+        if seed is None:
+            self._rng = agent._rng
 
     def network_for(self, options: Options) -> Network:
         return self._agent.network_for(options)
