@@ -11,7 +11,9 @@ from eights.envs.spaces import observation_space
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize("page", ["engine.md", "observation.md", "crazy-eights.md", "black-jack.md"])
+@pytest.mark.parametrize(
+    "page", ["engine.md", "observation.md", "crazy-eights.md", "black-jack.md", "house-rules.md"]
+)
 def test_the_code_runs(page):
     programs = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
     assert programs
