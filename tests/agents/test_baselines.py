@@ -56,6 +56,21 @@ def test_ties_are_broken_evenly(name):
     assert chisquare(list(chosen.values())).pvalue > 0.001
 
 
+@pytest.mark.parametrize(
+    ("rules", "hand", "before", "expected"),
+    [
+        ("mau_mau", "JH 8H 7H", "", "8H"),
+        ("mau_mau", "JC 8C", "", "JC"),
+        ("switch", "TH TC 3H AH", "TH", "TC"),
+        ({"jokers": 1}, "X1 2H", "", "2H"),
+        ({"wild": ["K"], "names_suit": ["K"]}, "KH KC 8D", "KH", "suit:D"),
+    ],
+)
+def test_greedy_reads_the_wild_cards_from_the_rules_and_lays_whenever_it_can(rules, hand, before, expected):
+    game = play(position("crazy_eights", f"{hand} | 7S", "9H", rules=rules), before)
+    assert set(choices("greedy", game, 20)) == {expected}
+
+
 def test_random_also_picks_the_last_action_id():
     game = play(position("black_jack", "3H 4D | 2S", "5H", calls="manual"), "3H")
     assert set(choices("random", game, 40)) == {"call:last_card", "call:none"}

@@ -1,40 +1,90 @@
-"""No built-in agent's choice depends on a card that its seat cannot see."""
+"""No view, observation or built-in agent's choice depends on a card that its seat cannot see."""
+
+import functools
+import random
 
 import numpy as np
 import pytest
+from house_tables import house_table, rules_at
+from playing import TABLES, hands_of
 
-from eights.agents import NAMES, load
-from eights.engine import Game
+from eights.agents import NAMES, BuiltInAgent, load
+from eights.engine import Batch, Game, IllegalMove
 from eights.engine.compiling.bits import members, set_of
-from eights.engine.rules.options import Options
-from eights.engine.tables import play_actions, start_games
 
-TABLES = [
-    {"game": "crazy_eights", "players": 2},
-    {"game": "crazy_eights", "players": 4, "match": False},
-    {"game": "black_jack", "players": 2, "calls": "manual"},
-    {"game": "black_jack", "players": 6},
-]
+BUDGETS = {"ismcts": "ismcts@40", "master": "master@4"}
+every_agent = pytest.mark.parametrize(
+    "name", [*(BUDGETS.get(name, name) for name in NAMES), "champion@easy", "champion@medium"]
+)
 
 
-def loaded(name):
-    return load(name, seed=7, **({"simulations": 60} if name == "ismcts" else {}))
+def laid_out(table, cards, seed):
+    """The first card is the starter, the hands come next, and the rest are the stock, in order."""
+    each, players = rules_at(table).deal, table["players"]
+    hands = [cards[1 + seat * each :][:each] for seat in range(players)]
+    return Game.from_position(
+        **table, hands=hands, top=cards[0], stock=cards[1 + players * each :], seed=seed
+    )
 
 
-def tables_in_play(options, size=120):
-    tables, rows = Options(**options).blank_tables(size), np.arange(size)
-    start_games(tables, rows, rows.astype(np.uint64), True)
-    player = load("greedy", seed=0)
-    for step in range(12):
-        moving = rows[(tables["legal"] != 0) & (rows % 12 > step)]
-        play_actions(tables, moving, player.choose(tables, moving), True)
-    return tables, rows[tables["legal"] != 0]
+def replayed(game, moves):
+    """Play the moves that all can see, and `end` wherever it is due. Return None if the rules forbid one."""
+    try:
+        for move in moves:
+            if "end" in game.legal and (move is None or move not in game.legal):
+                game.play("end")
+            if move is not None:
+                game.play(move)
+    except IllegalMove:
+        return None
+    return game
 
 
-def rearranged(tables, rng):
-    """The same tables, with other seats' cards, the stock and all chance to come dealt afresh."""
-    tables = tables.copy()
-    for table in tables:
+def twins_at(table, seed):
+    """Two games, in the midst of the same moves, with other places for cards that the mover never saw."""
+    chooser, rules = random.Random(seed), rules_at(table)
+    cards = chooser.sample(rules.deck, len(rules.deck))
+    while cards[0] in rules.wild:
+        chooser.shuffle(cards)
+    game, moves = laid_out(table, cards, seed), []
+    length = chooser.randint(4, 45)
+    while len(moves) < length or len(game.legal) == 1:
+        mover, move = game.turn, chooser.choice(game.legal)
+        game.play(move)
+        if game.hands_played:
+            return None
+        # None marks the end of a turn, which the table sees whether or not it took an `end`.
+        moves += [move] * (move != "end") + [None] * (move == "end" or game.turn != mover)
+
+    seen = {cards[0], *moves, *game.view(game.turn)["hand"]}
+    hidden, twin = [place for place, card in enumerate(cards) if card not in seen], None
+    for _ in range(25 * (len(hidden) > 1)):
+        swapped, (one, other) = list(cards), chooser.sample(hidden, 2)
+        swapped[one], swapped[other] = swapped[other], swapped[one]
+        tried = replayed(laid_out(table, swapped, seed), moves)
+        if tried and movers(tried) == movers(game):
+            cards, twin = swapped, tried
+    return (game, twin) if twin and hands_of(twin) != hands_of(game) else None
+
+
+def movers(game):
+    return [event["seat"] for event in game.view(0)["history"] if event["move"] != "end"], game.turn
+
+
+@functools.cache
+def all_twins():
+    tables = [*TABLES * 2, *map(house_table, range(7000, 7200))]
+    return [pair for seed, table in enumerate(tables) if (pair := twins_at(table, seed))]
+
+
+def assert_the_same_is_shown(show):
+    for game, twin in all_twins():
+        assert np.array_equal(show(game, game.turn), show(twin, game.turn)), game.record()
+
+
+def rearranged(batch, rng):
+    """With other seats' cards, the stock and all chance to come dealt afresh, whatever the draws proved."""
+    for table in batch.tables().array:
         hands, stock = table["seats"]["hand"], table["stock"][: table["stock_size"]]
         others = [seat for seat in range(table["players"]) if seat != table["turn"]]
         hidden = [card for seat in others for card in members(hands[seat])] + stock.tolist()
@@ -43,26 +93,65 @@ def rearranged(tables, rng):
             hands[seat] = set_of(hidden.pop() for _ in members(hands[seat]))
         stock[:] = hidden
         table["seed"], table["rng"] = rng.integers(2**63, size=2)
-    return tables
+    return batch
 
 
-@pytest.mark.parametrize("options", TABLES, ids=str)
-@pytest.mark.parametrize("name", NAMES)
-def test_rearranging_hidden_cards_changes_no_choice_in_a_batch(name, options):
-    tables, rows = tables_in_play(options)
-    others = rearranged(tables, np.random.default_rng(0))
-    assert (others["seats"]["hand"] != tables["seats"]["hand"]).any(axis=1).mean() > 0.9
-    before = tables.copy()
-    assert loaded(name).choose(tables, rows).tolist() == loaded(name).choose(others, rows).tolist()
-    assert (tables == before).all()
+def assert_the_same_is_chosen(new_agent):
+    rng = np.random.default_rng(0)
+    for kind in {(game.name, game.options.rules is None) for game, _ in all_twins()}:
+        pairs = [pair for pair in all_twins() if (pair[0].name, pair[0].options.rules is None) == kind]
+        real, twin = (Batch.from_games(games) for games in zip(*pairs, strict=True))
+        before = real.tables().array.tobytes()
+        assert new_agent().act_batch(real).tolist() == new_agent().act_batch(twin).tolist()
+        rows, shuffled = np.arange(real.size), rearranged(twin, rng)
+        assert (
+            new_agent().choose(real.tables(), rows).tolist()
+            == new_agent().choose(shuffled.tables(), rows).tolist()
+        )
+        assert real.tables().array.tobytes() == before
 
 
-@pytest.mark.parametrize("game", ["crazy_eights", "black_jack"])
-@pytest.mark.parametrize("name", NAMES)
-def test_rearranging_hidden_cards_changes_no_choice_from_a_view(name, game):
-    hand, hidden = ["7H", "9H", "4C", "8S", "KD"], ["2C", "3C", "5D", "6S", "QH", "JS"]
-    games = [
-        Game.from_position(game, hands=[hand, cards[:3]], top="4H", stock=cards[3:], seed=seed)
-        for seed, cards in enumerate([hidden, hidden[::-1]])
-    ]
-    assert len({loaded(name).act(each.view(0)) for each in games}) == 1
+def test_the_twins_are_many_and_some_differ_in_a_silent_move():
+    silent = [[each.record()["moves"].count("end") for each in pair] for pair in all_twins()]
+    assert len(silent) > 120
+    assert sum(one != other for one, other in silent) > 5
+
+
+@pytest.mark.parametrize("show", [Game.view, Game.observation, Game.action_mask])
+def test_rearranging_hidden_cards_changes_nothing_that_is_shown(show):
+    assert_the_same_is_shown(show)
+
+
+def test_rearranging_hidden_cards_changes_no_guess():
+    assert_the_same_is_shown(lambda game, seat: str(hands_of(Game.from_view(game.view(seat), seed=1))))
+
+
+@every_agent
+def test_rearranging_hidden_cards_changes_no_choice(name):
+    assert_the_same_is_chosen(lambda: load(name, seed=7))
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        lambda game, seat: any(card[0] == "8" for card in game.view(seat - 1 if seat else 1)["hand"]),
+        lambda game, seat: game.record()["moves"].count("end"),
+    ],
+    ids=["a_rival_holds_an_eight", "a_silent_end"],
+)
+def test_a_planted_leak_in_the_view_is_caught(leak):
+    with pytest.raises(AssertionError):
+        assert_the_same_is_shown(lambda game, seat: game.view(seat) | {"more": leak(game, seat)})
+
+
+@pytest.mark.parametrize("field", ["stock", "rng", "seats"])
+def test_a_planted_peek_is_caught(field):
+    class Cheat(BuiltInAgent):
+        def choose(self, tables, rows):
+            peeks = [random.Random(tables.array[field][row].tobytes()) for row in rows]
+            return np.array(
+                [peek.choice(members(legal)) for peek, legal in zip(peeks, tables.legal[rows], strict=True)]
+            )
+
+    with pytest.raises(AssertionError):
+        assert_the_same_is_chosen(Cheat)

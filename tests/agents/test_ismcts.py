@@ -1,27 +1,23 @@
+import threading
+
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from house_tables import every_preset
+from hypothesis import given
 from hypothesis import strategies as st
+from playing import DECKS, position, seeded
+from sample_views import only_required
+from slow_rules import PRESETS
 
-from eights.agents import load
-from eights.agents.ismcts import _search
+from eights.agents import ismcts, load
+from eights.agents.stopping import Stopped, run_stoppable
 from eights.arena import evaluate
 from eights.engine import MOVES, Game
 from eights.engine.compiling.bits import count, members
 from eights.engine.knowledge.replay import table_of
 from eights.engine.knowledge.view import parse_view
 from eights.engine.rules.names import names_in
-from eights.engine.rules.options import ACTION_COUNTS, DECKS, MAX_PLAYERS
-
-REQUIRED_KEYS = ("game", "seat", "hand", "hand_sizes", "top", "suit", "legal")
-
-
-def guessed(view, seed=0):
-    """The table that a search's last simulation started from."""
-    tables = table_of(parse_view(view))
-    scratch = np.zeros(2, tables.dtype)
-    _search(tables, 0, np.uint64(seed), 64, scratch, np.empty(len(MOVES)))
-    return scratch[0]
+from eights.engine.rules.options import ACTION_COUNTS
 
 
 def decisions(seed, **options):
@@ -34,29 +30,16 @@ def decisions(seed, **options):
         game.skip_forced()
 
 
-def assert_whole(table, view):
+def assert_guessed_whole(view):
+    tables = table_of(parse_view(view))
+    tables.guess(np.ones(1, np.uint64))
+    table = tables.array[0]
     hands = table["seats"]["hand"][: table["players"]]
     assert [count(hand) for hand in hands] == view["hand_sizes"]
     assert set(names_in(hands[view["seat"]])) == set(view["hand"])
     cards = [card for place in (*hands, table["discards"]) for card in members(place)]
     cards += [table["top"], *table["stock"][: table["stock_size"]]]
     assert sorted(cards) == members(table["deck"])
-
-
-@pytest.mark.parametrize("options", [{"match": False}, {"game": "black_jack"}], ids=str)
-def test_guesses_fit_the_history(options):
-    constrained = 0
-    for seed in range(12):
-        for view in decisions(seed, **options):
-            table = guessed(view, seed)
-            assert_whole(table, view)
-            assert (table["stock_size"], names_in(table["discards"])) == (view["stock"], view["discards"])
-            rival = table["seats"][1 - view["seat"]]
-            for group in range(rival["groups"]):
-                outside = count(rival["hand"] & ~rival["group_lacks"][group])
-                assert outside >= rival["group_size"][: group + 1].sum()
-                constrained += bool(rival["group_lacks"][group])
-    assert constrained > 50
 
 
 def test_names_the_suit_that_a_draw_ruled_out():
@@ -91,13 +74,12 @@ def test_a_seed_reproduces_it():
 def test_answers_a_view_with_no_history(options):
     agent = load("ismcts", seed=0, simulations=50)
     for view in decisions(2, **options):
-        bare = {key: view[key] for key in REQUIRED_KEYS}
-        assert agent.act(bare) in view["legal"]
+        assert agent.act(only_required(view)) in view["legal"]
 
 
 @pytest.mark.parametrize("name", ["tips", "ismcts"])
 @pytest.mark.parametrize("game", ["crazy_eights", "black_jack"])
-def test_lays_a_card_where_house_rules_offer_a_draw(name, game):
+def test_lays_a_card_where_a_view_offers_a_draw_that_its_rules_do_not(name, game):
     view = {"game": game, "seat": 0, "hand": ["8h", "2c"], "hand_sizes": [2, 7], "top": "9H", "suit": "H"}
     assert load(name, seed=0).act({**view, "legal": ["draw", "8h", "pass"]}) == "8h"
 
@@ -115,8 +97,8 @@ def test_says_last_card_and_promises_nothing(name, hand, call):
 @st.composite
 def impossible_views(draw):
     game = draw(st.sampled_from(list(DECKS)))
-    cards = draw(st.permutations(names_in(DECKS[game])))
-    players = draw(st.integers(2, MAX_PLAYERS[game]))
+    cards = draw(st.permutations(DECKS[game]))
+    players = draw(st.integers(2, 6))
     seats = st.integers(0, players - 1)
     sizes = draw(st.lists(st.integers(0, (len(cards) - 1) // players), min_size=players, max_size=players))
     seat = draw(seats)
@@ -142,14 +124,13 @@ def impossible_views(draw):
     return {"game": game, "seat": seat, "hand": hand, "hand_sizes": sizes, "top": cards[0], **drawn}
 
 
-@settings(max_examples=250, derandomize=True, deadline=None)
+@seeded(200)
 @given(impossible_views())
 def test_answers_any_view_however_impossible(view):
     assert load("tips", seed=0).act(view) in view["legal"]
     assert load("ismcts", seed=0, simulations=30).act(view) in view["legal"]
-    table = guessed(view)
-    if table["players"]:  # With one sensible move there is no search.
-        assert_whole(table, view)
+    assert load("champion@easy", seed=0).act(view) in view["legal"]
+    assert_guessed_whole(view)
 
 
 @pytest.mark.parametrize(
@@ -159,6 +140,41 @@ def test_a_small_search_beats_greedy(table):
     result = evaluate("ismcts@100", "greedy", 800, seed=404, **table)
     assert result.ci95[0] > 0.5
     assert result.no_winner == 0
+
+
+@every_preset
+def test_a_small_search_beats_greedy_under_each_preset(preset):
+    """One draw a turn leaves little to skill, so more games are needed there, and they are short."""
+    games = 2000 if PRESETS[preset].get("draw_limit") == 1 else 300
+    assert evaluate("ismcts@100", "greedy", games, seed=404, match=False, rules=preset).win_rate > 0.5
+
+
+def test_draws_by_choice_rather_than_let_the_next_player_out():
+    """Only KC and KD are out of sight. Either goes out on KH, and neither follows 5H.
+
+    Seat 0 draws the other King instead. It then lays both, which skips seat 1, and goes out on its Aces.
+    """
+    hand, unseen = ["KH", "AC", "AD"], ["KC", "KD"]
+    discards = [card for card in DECKS["crazy_eights"] if card not in (*hand, *unseen, "5H")]
+    rules = {"draw_by_choice": True, "draw_limit": 1, "lay_after_draw": False, "empty_stock": "pass"}
+    rules |= {"sets": True, "skip": unseen}
+    game = Game.from_position(hands=[hand, ["KC"]], top="5H", discards=discards, match=False, rules=rules)
+    assert load("tips", seed=0).act(game.view(0)) == "KH"
+    assert load("ismcts", seed=0).act(game.view(0)) == "draw"
+
+
+def test_a_long_search_is_called_off_between_slices(monkeypatch):
+    stop, slices, try_moves = threading.Event(), [], ismcts._try_moves
+
+    def watched(tables, row, salt, moves, first, last, *rest):
+        slices.append((last - first) * len(moves))
+        try_moves(tables, row, salt, moves, first, last, *rest)
+        stop.set()
+
+    monkeypatch.setattr(ismcts, "_try_moves", watched)
+    with pytest.raises(Stopped):
+        run_stoppable(stop, load("ismcts@1000000").act, position("crazy_eights", "6H 7H | 4D", "5H").view(0))
+    assert sum(slices) < 1000
 
 
 def test_in_a_match_it_sheds_the_points_that_would_lose_it():

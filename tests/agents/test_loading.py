@@ -109,6 +109,13 @@ def test_a_card_is_laid_where_house_rules_offer_a_draw(opponent, view):
     assert load(opponent).act(view | {"legal": ["draw", "6H", "7H"]}) == "7H"
 
 
+def test_at_a_house_table_a_version_1_file_never_draws_by_choice_and_leaves_new_moves_to_greedy(opponent):
+    game = position("crazy_eights", "6H 7H 6C 6D | 4D", "5H", rules={"draw_by_choice": True, "sets": True})
+    assert load(opponent).act(game.view(0)) == "7H"
+    game.play("6H")
+    assert {load(opponent, seed).act(game.view(0)) for seed in range(20)} == {"6C", "6D"}
+
+
 def test_a_loaded_opponent_can_be_pickled_and_outlives_its_file(opponent, view):
     agent = load(opponent)
     opponent.unlink()
@@ -129,7 +136,7 @@ def test_an_opponent_refuses_the_other_game(opponent):
         ({"format": "other"}, "its metadata names no game"),
         ({"game": "uno"}, "its metadata names no game"),
         ({"format_version": "2"}, "its format_version is '2'"),
-        ({"feature_version": "2"}, "its feature_version is '2'"),
+        ({"feature_version": "3"}, "its feature_version is '3'"),
         ({"game": "black_jack"}, "it does not take batches of black_jack"),
         ({"features": 10}, "it does not take batches"),
         ({"batch": 1}, "it does not take batches"),

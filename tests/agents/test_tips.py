@@ -1,4 +1,5 @@
 import pytest
+from house_tables import every_preset
 
 from eights.agents import load
 from eights.arena import evaluate
@@ -96,3 +97,23 @@ def test_saves_a_joker():
 def test_beats_greedy(table):
     result = evaluate("tips", "greedy", 12_000, seed=404, **table)
     assert result.ci95[0] > result.fair_share
+
+
+@pytest.mark.parametrize(
+    ("rules", "hand", "rival", "choice"),
+    [
+        ("mau_mau", "JH 8H TC", "KS TS 9S", "8H"),
+        ("action_cards", "2H AH 6C", "KS TS 9S", "AH"),
+        ("action_cards", "2H KH 6C", "KS", "2H"),
+        ("action_cards", "QH KH 6C", "KS TS 9S", "QH"),
+        ("free_draw", "8C 6C", "KS", "8C"),
+        ({"cover": ["K"]}, "KH 9C 4D", "KS TS 9S", "9C"),
+    ],
+)
+def test_its_advice_follows_the_rules_in_force(rules, hand, rival, choice):
+    assert choices(position("crazy_eights", hand, "9H", rival, rules=rules)) == {choice}
+
+
+@every_preset
+def test_beats_greedy_under_each_preset(preset):
+    assert evaluate("tips", "greedy", 30_000, seed=404, match=False, rules=preset).ci95[0] > 0.5

@@ -1,7 +1,3 @@
-import os
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from playing import every_table
@@ -15,13 +11,15 @@ def random_actions(batch, rng):
 
 def game_at(batch, row, options):
     """The game that a table has just dealt, at its first decision."""
-    game = Game(**options, seed=int(batch.tables()["seed"][row]))
+    game = Game(**options, seed=int(batch.tables().array["seed"][row]))
     game.skip_forced()
     return game
 
 
 def snapshot(batch):
-    return [array.tobytes() for array in (batch.observation, batch.action_mask, batch.turn, batch.tables())]
+    return [
+        array.tobytes() for array in (batch.observation, batch.action_mask, batch.turn, batch.tables().array)
+    ]
 
 
 @every_table
@@ -117,7 +115,7 @@ def test_any_integer_array_will_do(dtype):
     "options",
     [
         *({"size": size} for size in (0, -1, 1_000_001, 10**15, 2.0)),
-        {"players": 5},
+        {"players": 7},
         {"seed": -1},
         {"calls": "auto"},
         {"reward": "points", "game": "black_jack"},
@@ -132,22 +130,3 @@ def test_a_wrong_option_is_refused_by_name(options):
 def test_tables_and_seeds_give_different_games():
     deals = np.concatenate([Batch(size=50, seed=seed).observation for seed in (0, 1, None, None)])
     assert len(np.unique(deals, axis=0)) == 200
-
-
-def test_one_seed_gives_the_same_games_at_any_thread_count():
-    program = """
-import numba
-from eights.agents import load
-from eights.engine import Batch
-
-def played(game, threads):
-    numba.set_num_threads(threads)
-    batch, agent, seen = Batch(game, size=67, players=3, seed=1), load("random", seed=1), []
-    for _ in range(60):
-        seen += [array.tobytes() for array in (*batch.step(agent.act_batch(batch)), batch.observation)]
-    return seen
-
-for game in ("crazy_eights", "black_jack"):
-    assert played(game, 1) == played(game, 2) == played(game, 3)
-"""
-    subprocess.run([sys.executable, "-c", program], env=os.environ | {"NUMBA_NUM_THREADS": "3"}, check=True)

@@ -5,11 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from playing import DECKS, PACK, every_table, hands_of, play, position, random_play, twins
+from playing import DECKS, PACK, every_table, hands_of, play, position, random_play
 
 from eights.engine import FEATURES, MOVES, OBSERVATION_SIZE, Game, observe
-from eights.engine.knowledge.features import FEATURE_VERSION, OPTIONAL_KEYS
-from eights.engine.tables import observations_of
+from eights.engine.knowledge.features import OPTIONAL_KEYS
 
 GOLDEN = Path(__file__).parent / "golden"
 CARDS = DECKS["black_jack"]  # In the order of a feature's slots.
@@ -75,21 +74,12 @@ def test_a_view_without_optional_keys_equals_a_table_that_hides_them(table):
         hidden = {key for index, key in enumerate(OPTIONAL_KEYS) if missing >> index & 1}
         hidden |= {"target"} if "scores" in hidden else set()
         hidden |= {"starter", "turn"} if "history" in hidden else set()
-        tables = game._log.tables.copy()
-        tables["missing"] = missing
-        (expected,) = observations_of(tables, np.array([0]), np.array([game.turn]))
+        tables = game.log.table.take()
+        tables.array["missing"] = missing
+        (expected,) = tables.observe()
         view = {key: value for key, value in game.view(game.turn).items() if key not in hidden}
         assert np.array_equal(observe(view), expected), hidden
         assert expected[FEATURES["missing"]].tolist() == [key in hidden for key in OPTIONAL_KEYS]
-
-
-@every_table
-def test_rearranging_hidden_cards_changes_nothing(table):
-    one, other = twins(table, seed=3)
-    assert hands_of(one) != hands_of(other)
-    assert one.view(1) == other.view(1)
-    assert np.array_equal(one.observation(1), other.observation(1))
-    assert np.array_equal(one.action_mask(1), other.action_mask(1))
 
 
 def test_another_seats_playable_cards_do_not_show():
@@ -164,7 +154,7 @@ def test_a_queens_draw_and_a_penalty_rule_out_nothing(hand, moves):
 
 def test_the_version_1_layout_is_pinned():
     golden = json.loads((GOLDEN / "layout_v1.json").read_text())
-    assert (FEATURE_VERSION, OBSERVATION_SIZE, len(MOVES)) == (1, 330, 64)
+    assert (OBSERVATION_SIZE, len(MOVES)) == (330, 64)
     assert {name: [where.start, where.stop] for name, where in FEATURES.items()} == golden
 
 

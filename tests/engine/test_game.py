@@ -40,7 +40,7 @@ def test_a_card_may_be_spelled_as_people_type_it(spelling):
         ("crazy_eights", {}, "", 38, "unknown card or move 38"),
         ("crazy_eights", {}, "", None, "unknown card or move None"),
         pytest.param("crazy_eights", {}, "", "7H\n" * 10_000, "unknown card or move", id="long"),
-        ("black_jack", {"debt": 2}, "", "QH", "only a Two or a Jack answers a pick-up of 2"),
+        ("black_jack", {"debt": 2}, "", "QH", "only 2 or J answers a pick-up of 2"),
         ("black_jack", {}, "QH", "3C", "cannot follow QH"),
         ("black_jack", {}, "QH", "end", "cannot close a turn on QH"),
         ("black_jack", {"calls": "manual"}, "QH draw", "call:last_card", "a call that fits the hand"),
@@ -78,7 +78,7 @@ def test_a_seat_out_of_range_is_refused(method, seat):
 @pytest.mark.parametrize(
     ("game", "option", "value"),
     [
-        *(("crazy_eights", "players", value) for value in (1, 5, 258, 2.5, "2", True)),
+        *(("crazy_eights", "players", value) for value in (1, 7, 258, 2.5, "2", True)),
         *(("crazy_eights", "seed", value) for value in (-1, 2**64, 1.5, "1")),
         *(("crazy_eights", "max_moves", value) for value in (0, 1_000_001, None)),
         ("crazy_eights", "match", "false"),

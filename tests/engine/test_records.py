@@ -63,7 +63,7 @@ def test_stored_version_1_records_replay_to_the_same_cards(name):
     ("damage", "cause"),
     [
         ({"format": "other"}, "format"),
-        ({"version": 2}, "version: this release reads version 1, not 2"),
+        ({"version": 3}, "version: this release reads .*not 3"),
         ({"game": "uno"}, "game"),
         ({"players": 9}, "players"),
         ({"players": "2"}, "players"),

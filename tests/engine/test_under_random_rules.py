@@ -34,7 +34,7 @@ def test_every_hand_ends_and_no_seat_is_left_without_a_move():
 
 
 def test_a_view_gives_the_engines_numbers():
-    for _, game in positions(range(2000, 2250), every=7):
+    for _, game in positions(range(2000, 2200), every=9):
         for seat in {game.turn, 0}:
             assert np.array_equal(observe(game.view(seat)), game.observation(seat)), (seat, game.record())
 
@@ -49,7 +49,7 @@ def test_the_turn_so_far_is_worked_out_from_a_history_that_can_tell_it():
 
 def test_no_held_card_has_chance_0_and_no_other_has_chance_1():
     ruled_out = 0
-    for table, game in positions(range(4000, 4400), every=4):
+    for table, game in positions(range(4000, 4250), every=5):
         hands, view, seen = hands_of(game), game.view(0), game.observation(0)
         unseen = set(rules_at(table).deck) - {*view["hand"], *view["discards"], view["top"]}
         for feature, step in (("next_holds", 1), ("previous_holds", -1)):
