@@ -47,7 +47,7 @@ class Positions:
         self.in_force = IN_SUIT[tables["suit"]]
         self.rival_cards = rival["held"][:, None]
         # A draw shows that the cards then held lack the suit. The newest group of cards lacks the least.
-        lacks = rival["group_lacks"][rows, rival["groups"] - 1]
+        lacks = rival["known"]["lacks"][rows, rival["known"]["groups"] - 1]
         self.drawn_on = (OF_SUIT & ~lacks[:, None] == 0) @ IN_SUIT
 
 

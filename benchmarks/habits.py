@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 
 from eights.agents import load
 from eights.arena.tally import interval
-from eights.engine.rules.options import MAX_PLAYERS, Options
-from eights.engine.rules.table import NOBODY
-from eights.engine.tables import play_actions, start_games
+from eights.engine.rules.options import Options
+from eights.engine.rules.table import MAX_SEATS, NOBODY
+from eights.engine.tables import Tables
 
 AGENTS = ("champion", "tips", "greedy", "random")
 
@@ -55,23 +55,23 @@ def self_play(
 ) -> tuple[Shares, Share]:
     """The first agent plays every seat. Return each agent's habits, and the share of games with a winner."""
     agents = [load(name, seed=seed) for name in names]
-    tables, rows = options.blank_tables(games), np.arange(games)
-    start_games(tables, rows, np.random.SeedSequence(seed).generate_state(games, np.uint64), True)
+    tables, rows = Tables.blank(options, games), np.arange(games)
+    tables.deal(rows, np.random.SeedSequence(seed).generate_state(games, np.uint64))
     chances = {tip: np.zeros(games, np.int64) for tip in habits}
     times = {tip: np.zeros((len(agents), games), np.int64) for tip in habits}
-    while len(rows := rows[tables["legal"][rows] != 0]):
-        positions = Positions(tables[rows])
+    while len(rows := tables.in_play()):
+        positions = Positions(tables.take(rows).array)
         choices = np.array([agent.choose(tables, rows) for agent in agents])
         for tip, habit in habits.items():
             moves = following(habit, positions)
             chances[tip][rows] += moves.any(axis=1)
             times[tip][:, rows] += moves[np.arange(len(rows)), choices]
-        play_actions(tables, rows, choices[0], True)
+        tables.play(rows, choices[0])
     shares = {
         tip: {name: share(chances[tip], own) for name, own in zip(names, times[tip], strict=True)}
         for tip in habits
     }
-    return shares, share(np.ones(games, np.int64), (tables["winner"] != NOBODY).astype(np.int64))
+    return shares, share(np.ones(games, np.int64), (tables.winner != NOBODY).astype(np.int64))
 
 
 def only(situations: Iterable[str], shares: Shares) -> Shares:
@@ -85,7 +85,7 @@ def print_shares(title: str, heading: str, shares: Shares) -> None:
 
 def print_calls(games: int, seed: int) -> None:
     rows = []
-    for players in range(2, MAX_PLAYERS["black_jack"] + 1):
+    for players in range(2, MAX_SEATS + 1):
         options = Options("black_jack", players, calls="manual")
         shares, finished = self_play(options, games, seed + players, CALLS, ["champion"])
         counted = [*(row["champion"] for row in shares.values()), finished]

@@ -23,7 +23,7 @@ def followed(habits):
 
     def followed(tip, game):
         habit = (habits.CRAZY_EIGHTS | habits.EIGHTS_BY_RIVAL | habits.BLACK_JACK | habits.CALLS)[tip]
-        (moves,) = habits.following(habit, habits.Positions(game._log.tables))
+        (moves,) = habits.following(habit, habits.Positions(game.log.table.array))
         return " ".join(sorted(np.array(MOVES)[moves]))
 
     return followed
@@ -126,7 +126,7 @@ def test_last_card_is_due_on_one_card_and_needed_unless_it_is_a_queen(habits, fo
     )
 
 
-def test_the_yardsticks_measure_as_they_are_defined(habits):
+def test_the_baselines_measure_as_they_are_defined(habits):
     shares, _ = habits.self_play(Options(match=False), 100, 0, habits.CRAZY_EIGHTS)
     assert shares["Saves eights"]["greedy"].rate == shares["Sheds high cards"]["greedy"].rate == 1
     assert 0.4 < shares["Saves eights"]["random"].rate < 0.8
