@@ -1,6 +1,7 @@
-"""How long the champion takes to answer a view, in Python, through the pipe and over HTTP."""
+"""How long the champion takes to answer, in Python, by pipe and by HTTP; and a command, to hear Ctrl-C."""
 
 import json
+import signal
 import statistics
 import time
 from collections.abc import Callable, Sequence
@@ -19,6 +20,7 @@ from eights.engine.rules.house import GAMES
 View = dict[str, Any]
 VIEWS = 1000
 CLIENTS = 32
+SECONDS_TO_GET_GOING = 5
 
 
 def real_views() -> list[View]:
@@ -68,6 +70,15 @@ def errors_of_one_client(address: str, views: Sequence[View]) -> int:
     return errors
 
 
+def seconds_to_stop(*arguments: str) -> float:
+    with running(*arguments) as command:
+        time.sleep(SECONDS_TO_GET_GOING)
+        started = time.perf_counter()
+        command.send_signal(signal.SIGINT)
+        assert command.wait() == 130
+        return time.perf_counter() - started
+
+
 def main() -> None:
     views = real_views()
     report("Python, median", median_milliseconds(load("champion").act, views), "ms a move", under=1)
@@ -85,6 +96,9 @@ def main() -> None:
         moves = CLIENTS * len(share)
         report(f"HTTP, {CLIENTS} clients at once", moves / (time.perf_counter() - started), "moves/s")
         report(f"HTTP, {CLIENTS} clients at once, {moves:,} requests", errors, "errors", under=1)
+
+    long_search = ("eval", "ismcts@200000", "--games", "5000", "--workers", "2")
+    report("Ctrl-C in a long search", seconds_to_stop(*long_search), "s to end", under=2)
 
 
 if __name__ == "__main__":

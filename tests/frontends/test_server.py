@@ -2,6 +2,7 @@ import json
 import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 from urllib.parse import quote
 
@@ -76,6 +77,26 @@ def test_bad_house_rules_are_refused_by_key_and_a_client_can_name_no_file(client
         assert error.startswith(f"bad view: house_rules: {cause}")
 
 
+def test_a_level_or_a_temperature_takes_the_place_of_the_operators():
+    client = TestClient(create_app(load_agents(["champion", "champion@easy", "champion@5"])))
+    for name, setting, seed in product(
+        ("champion", "champion@easy", "champion@5"),
+        ({"level": "easy"}, {"level": "medium"}, {"level": "hard"}, {"temperature": 0}, {"temperature": 9}),
+        range(3),
+    ):
+        answer = client.post(
+            f"/v1/agents/{name}/act", json=VIEW, params={**setting, "seed": seed, "explain": 1}
+        )
+        assert answer.json() == vars(load("champion", seed, **setting).advise(VIEW))
+
+
+def test_the_operators_seed_repeats_a_series_at_a_level():
+    client = TestClient(create_app(load_agents(["champion"], seed=3)))
+    agent = load("champion", seed=3, level="medium")
+    answers = [client.post(f"{ACT}?level=medium&explain=1", json=VIEW).json() for _ in range(40)]
+    assert answers == [vars(agent.advise(VIEW)) for _ in range(40)]
+
+
 def test_the_operators_seed_repeats_a_series_of_requests():
     client, agent = TestClient(create_app(load_agents(["random"], seed=3))), load("random", seed=3)
     moves = [client.post("/v1/agents/random/act", json=VIEW).json()["move"] for _ in range(20)]
@@ -97,7 +118,9 @@ def test_it_describes_itself(client):
     assert client.post(ACT, json=example).json()["move"] in example["legal"]
 
 
-@pytest.mark.parametrize("name", ["tips", "json:loads", str(FILE), FILE.name, "champion@easy"])
+@pytest.mark.parametrize(
+    "name", ["tips", "json:loads", str(FILE), FILE.name, "champion@easy", "master@10000"]
+)
 def test_only_the_operators_agents_exist(client, name):
     assert client.post(f"/v1/agents/{quote(name, safe='')}/act", json=VIEW).status_code == 404
 
@@ -121,6 +144,9 @@ def test_a_wrong_view_is_refused_by_field(client):
         (f"{ACT}?temperature=-1", "temperature"),
         (f"{ACT}?temperature=nan", "temperature"),
         (f"{ACT}?seed={2**64}", "seed"),
+        (f"{ACT}?level=expert", "level"),
+        (f"{ACT}?level=easy&temperature=3", "level"),
+        ("/v1/agents/greedy/act?level=easy", "level"),
         (f"{ACT}?explain=why", "explain"),
         ("/v1/agents/greedy/act?temperature=1", "temperature"),
     ],
