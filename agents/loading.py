@@ -8,6 +8,7 @@ from .champion import Champion
 from .ismcts import IsmctsAgent
 from .learned import LearnedAgent, checked_temperature
 from .levels import LEVELS, AtLevel
+from .master import Master
 from .opponent_file import OpponentFile
 from .tips import TipsAgent
 
@@ -15,10 +16,10 @@ _BOTS: dict[str, type[BuiltInAgent]] = {
     "random": RandomAgent,
     "greedy": GreedyAgent,
     "tips": TipsAgent,
-    "ismcts": IsmctsAgent,
 }
+_SEARCHERS: dict[str, type[IsmctsAgent | Master]] = {"ismcts": IsmctsAgent, "master": Master}
 
-NAMES = (*_BOTS, "champion")
+NAMES = (*_BOTS, "ismcts", "champion", "master")
 """The agents that `load` knows by name."""
 
 
@@ -34,8 +35,8 @@ def load(
 
     `seed` reproduces its choices. A learned opponent takes a `level`, "easy", "medium" or "hard", or a
     `temperature`, which loosens its play; the bots refuse both.
-    `simulations` is the budget of `ismcts` for each move. Any of them may follow the name instead, as in
-    `champion@easy`, `opponent.onnx@0.5` and `ismcts@5000`.
+    `simulations` is a search's budget for each move: the simulations of `ismcts`, or the deals of `master`.
+    Any of them may follow the name instead, as in `champion@easy`, `opponent.onnx@0.5` and `master@800`.
     """
     if not isinstance(agent, str | os.PathLike):
         raise ValueError(f"an agent is a name or the path of an .onnx file, not {type(agent).__name__}")
@@ -46,16 +47,18 @@ def load(
         if temperature or level is not None or simulations is not None:
             raise ValueError(f"{os.fspath(agent)} already has a setting; give it once")
         return _with_setting(plain, setting.strip().lower(), seed)
-    if simulations is not None and name != "ismcts":
-        raise ValueError(f"simulations is for ismcts; {os.fspath(agent)} does not search")
+    if simulations is not None and name not in _SEARCHERS:
+        raise ValueError(f"simulations is for ismcts and master; {os.fspath(agent)} does not search")
     if level is not None:
         return _at_level(load(agent, temperature=temperature), level, seed)
     if name == "champion":
         return Champion(seed, temperature)
-    if name in _BOTS:
+    if name in NAMES:
         if checked_temperature(temperature):
             raise ValueError(f"temperature is for learned opponents; {name} has none")
-        return _BOTS[name](seed) if simulations is None else IsmctsAgent(seed, simulations)
+        return (
+            (_BOTS | _SEARCHERS)[name](seed) if simulations is None else _SEARCHERS[name](seed, simulations)
+        )
     if is_file:
         return LearnedAgent(path, OpponentFile.at(path), seed, temperature)
     raise ValueError(
@@ -72,9 +75,10 @@ def _at_level(agent: BuiltInAgent, level: str, seed: int | None) -> AtLevel:
 
 
 def _with_setting(name: str, setting: str, seed: int | None) -> BuiltInAgent:
-    if name.strip().lower() == "ismcts":
+    if (searcher := name.strip().lower()) in _SEARCHERS:
         if not setting.isdecimal():
-            raise ValueError(f"ismcts@ takes a whole number of simulations, not {setting!r}")
+            unit = "deals" if searcher == "master" else "simulations"
+            raise ValueError(f"{searcher}@ takes a whole number of {unit}, not {setting!r}")
         return load(name, seed, simulations=int(setting))
     if setting in LEVELS:
         return load(name, seed, level=setting)

@@ -5,7 +5,20 @@ from .evaluation import compare, evaluate
 from .failure import AgentFailure
 from .ratings import Rating
 from .result import Result
+from .review_report import Review
+from .reviewing import review
 from .round_robin import tournament
 from .standings import Standings
 
-__all__ = ["AgentFailure", "Comparison", "Rating", "Result", "Standings", "compare", "evaluate", "tournament"]
+__all__ = [
+    "AgentFailure",
+    "Comparison",
+    "Rating",
+    "Result",
+    "Review",
+    "Standings",
+    "compare",
+    "evaluate",
+    "review",
+    "tournament",
+]

@@ -9,7 +9,19 @@ import typer
 
 from .ctrl_c import INTERRUPTED, enforce_ctrl_c
 
-COMMANDS = ("train", "export", "eval", "compare", "tournament", "replay", "bot", "serve", "play", "rules")
+COMMANDS = (
+    "train",
+    "export",
+    "eval",
+    "compare",
+    "tournament",
+    "replay",
+    "review",
+    "bot",
+    "serve",
+    "play",
+    "rules",
+)
 """Each is the function `command` in the module of its name."""
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

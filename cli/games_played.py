@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 AGENT_HELP = (
     "random, greedy, tips, ismcts, champion, master, an .onnx file or module:object. "
-    "A setting follows @, as in champion@easy, FILE.onnx@0.5 (a temperature) or ismcts@5000 (simulations)."
+    "A setting follows @, as in champion@easy, FILE.onnx@0.5 (a temperature) or master@800 (its budget)."
 )
 WorkersOption = Annotated[
     int | None,
@@ -44,14 +44,14 @@ def print_outcome(play: "Callable[..., Result | Comparison]", as_json: bool) -> 
 
 
 @contextmanager
-def showing_progress() -> Iterator[Callable[[int, int], None]]:
+def showing_progress(verb: str = "played", things: str = "games") -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, and elsewhere a line now and then. What agents print goes to stderr too."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     console = Console(stderr=True)
     bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console, transient=True)
-    task = bar.add_task("games")
+    task = bar.add_task(things)
     last_line = time.monotonic()
 
     def show(played: int, planned: int) -> None:
@@ -61,7 +61,7 @@ def showing_progress() -> Iterator[Callable[[int, int], None]]:
             bar.update(task, completed=played, total=planned)
         elif played and (played == planned or time.monotonic() - last_line > _SECONDS_BETWEEN_LINES):
             last_line = time.monotonic()
-            print(f"played {played:,} of {planned:,} games", file=sys.stderr, flush=True)
+            print(f"{verb} {played:,} of {planned:,} {things}", file=sys.stderr, flush=True)
 
     with redirect_stdout(sys.stderr):
         try:

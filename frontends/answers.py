@@ -61,6 +61,7 @@ def games_of(agent: BuiltInAgent) -> list[str]:
 def warm_up(agent: BuiltInAgent) -> None:
     """Compile and load now what the first move would wait for."""
     for name, rules in product(games_of(agent), (None, {"draw_by_choice": True})):
-        game = Game(name, seed=0, rules=rules)
+        # The two fives are alike, so a search cannot skip this choice as obvious.
+        game = Game.from_position(name, hands=[["5C", "5D", "9S"], ["3S", "4S"]], top="5H", rules=rules)
         level = "medium" if isinstance(agent, LearnedAgent) else None  # Runs all that any level does.
         tuned(agent, seed=0, level=level).act(game.view(game.turn))

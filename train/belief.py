@@ -1,0 +1,153 @@
+"""Fits `master`'s belief to the champions' self-play. Run: python -m eights.train.belief FILE.npz
+
+The network learns to tell a rival's true hand from even guesses at it, and so how much likelier each hand is.
+"""
+
+import io
+import random
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+import typer
+from torch import Tensor, nn
+
+from ..agents.belief import BELIEF_VERSION, MOST_ALIKE, leanings
+from ..agents.champion import Champion
+from ..agents.clues import (
+    CARD_FEATURES,
+    CHOICE_FEATURES,
+    CHOICE_SETS,
+    Clues,
+    Sets,
+    clues_in,
+    flags_of,
+    past_of,
+)
+from ..engine import Game
+from ..engine.knowledge.view import parse_view
+from ..engine.rules.house import GAMES, PRESETS
+from ..engine.rules.options import Options
+from ..engine.tables import Tables
+from .files import write_atomically
+
+WIDTH = 32
+GUESSES = 31  # Even ones, beside each true hand.
+_GAMES_AT_ONCE = 32
+_MOST_DECISIONS = 40  # Of one game, so that long ones do not crowd out the rest.
+_ASKED = 0.5  # The share of decisions that become examples; neighbours are much alike.
+_FORGOTTEN = 0.04  # The share of those whose view has no history, as a `Batch` has none.
+_SLIPS = 0.05  # The share of moves played loosely, so that no choice is thought impossible.
+_LOOSE = 20.0
+_BATCH = 256
+
+
+class Examples(NamedTuple):
+    clues: Clues
+    hands: Sets  # The true one, and then the guesses.
+
+
+def examples(count: int, rng: random.Random) -> Examples:
+    """About `count` rivals, as the seat to move saw them."""
+    parts, found = [], 0
+    while found < count:
+        for game in _decisions(_some_table(rng), rng):
+            if rng.random() < _ASKED / (game.players - 1):
+                parts.append(_seen_by_the_mover(game, rng))
+                found += game.players - 1
+    *clues, hands = (np.concatenate(column) for column in zip(*parts, strict=True))
+    return Examples(Clues(*clues), hands)
+
+
+def _some_table(rng: random.Random) -> Options:
+    game, players = rng.choice(GAMES), rng.choice((2,) * 20 + (3, 4, 6))
+    if game == "black_jack":
+        return Options(game, players, calls=rng.choice(("auto",) * 7 + ("manual",)))
+    rules = rng.choice(list(PRESETS)) if rng.random() < 0.15 and players < 6 else None
+    return Options(game, players, match=rng.random() < 0.08, rules=rules)
+
+
+def _decisions(options: Options, rng: random.Random) -> Iterator[Game]:
+    games = [Game.of(options, rng.getrandbits(63)) for _ in range(_GAMES_AT_ONCE)]
+    careful, loose = Champion(), Champion(rng.getrandbits(63), _LOOSE)
+    for game in games:
+        game.skip_forced()
+    for _ in range(_MOST_DECISIONS):
+        if not (games := [game for game in games if not game.over]):
+            return
+        yield from games
+        scores = careful.score(Tables.joined([game.log.table for game in games]), np.arange(len(games)))
+        for game, best, slip in zip(games, careful.sample(scores), loose.sample(scores), strict=True):
+            game.step(int(slip if rng.random() < _SLIPS else best), skip_forced=True)
+
+
+def _seen_by_the_mover(game: Game, rng: random.Random) -> tuple[np.ndarray, ...]:
+    forgotten = {"history": None} if rng.random() < _FORGOTTEN else {}
+    table = game.log.table
+    guesses = table.take(np.zeros(GUESSES, np.int64))
+    guesses.guess(np.frombuffer(rng.randbytes(8 * GUESSES), np.uint64).copy())
+    rivals = (game.turn + np.arange(1, game.players)) % game.players
+    hands = np.concatenate([table.array["seats"]["hand"], guesses.array["seats"]["hand"]])[:, rivals].T
+    cards, *rest = clues_in(table, past_of(parse_view(game.view(game.turn) | forgotten)))
+    return cards.astype(np.float16), *rest, hands
+
+
+def new_network() -> nn.Module:
+    sizes = {
+        "choice": (CHOICE_FEATURES, 2 * WIDTH),
+        "message": (2 * WIDTH, CHOICE_SETS * WIDTH),
+        "card": (CARD_FEATURES, WIDTH),
+        "mix": (WIDTH, WIDTH),
+        "held": (WIDTH, 1),
+        "suit": (WIDTH, MOST_ALIKE),
+        "rank": (WIDTH, MOST_ALIKE),
+    }
+    return nn.ModuleDict({name: nn.Linear(*size) for name, size in sizes.items()})
+
+
+def surprise(network: nn.Module, data: Examples, rows: Sets) -> Tensor:
+    """In nats, at finding which hand is true. Even odds give log(1 + GUESSES)."""
+    cards, choices, *sets = (part[rows] for part in data.clues)
+    concerned, families, hands = (torch.from_numpy(flags_of(part)) for part in (*sets, data.hands[rows]))
+    clues = Clues(torch.from_numpy(cards).float(), torch.from_numpy(choices), concerned, families)
+    by_card, *by_family = leanings(dict(network.named_parameters()), clues)
+    alike = (hands @ families.mT).long().clamp(max=MOST_ALIKE)
+    by_count = nn.functional.pad(torch.cat(by_family, 1).cumsum(2), (1, 0))
+    log_odds = (hands @ by_card[..., None])[..., 0] + by_count.gather(2, alike.mT).sum(1)
+    return -log_odds.log_softmax(1)[:, 0].mean()
+
+
+def fit(data: Examples, epochs: int, seed: int) -> nn.Module:
+    torch.manual_seed(seed)
+    network, rng, size = new_network(), np.random.default_rng(seed), len(data.hands)
+    batches = [
+        rows for _ in range(epochs) for rows in np.array_split(rng.permutation(size), -(-size // _BATCH))
+    ]
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, total_steps=len(batches), pct_start=0.1)
+    for rows in batches:
+        optimiser.zero_grad()
+        surprise(network, data, rows).backward()
+        optimiser.step()
+        schedule.step()
+    return network
+
+
+def main(file: Path, hands: int = 130_000, epochs: int = 3, seed: int = 1) -> None:
+    """Fit the belief to so many hands, and write its weights."""
+    rng = random.Random(seed)
+    network = fit(examples(hands, rng), epochs, seed)
+    weights = {name: values.numpy() for name, values in network.state_dict().items()}
+    content = io.BytesIO()
+    np.savez(content, version=BELIEF_VERSION, **weights)
+    write_atomically(file, content.getvalue())
+    unseen = examples(hands // 20, rng)
+    with torch.no_grad():
+        gain = np.log(1 + GUESSES) - surprise(network, unseen, np.arange(len(unseen.hands))).item()
+    print(f"On {len(unseen.hands):,} new hands, it gains {gain:.3f} nats on an even guess.")
+
+
+if __name__ == "__main__":
+    typer.run(main)
