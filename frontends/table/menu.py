@@ -4,7 +4,8 @@ import reprlib
 from collections.abc import Mapping
 from typing import Any, cast
 
-from ...agents import LEVELS, BuiltInAgent, LearnedAgent
+from ...agents import LEVELS, BuiltInAgent, LearnedAgent, load
+from ...agents.champion import Champion
 from ...agents.levels import AtLevel
 from ...engine.rules.house import PRESETS, rules_of
 from ...engine.rules.options import Options
@@ -12,6 +13,7 @@ from ...engine.validation import one_of
 from ..answers import games_of
 
 _PRESET_TITLES = {"mau_mau": "Mau-Mau", "open_spiel": "OpenSpiel"}
+_TOP_LEVEL = "master"
 
 
 def presets() -> dict[str, str]:
@@ -44,7 +46,9 @@ def opponent(agents: Mapping[str, BuiltInAgent], name: str, level: str | None, g
     levels = _levels_of(agent)
     if level is None or len(levels) < 2:
         return agent
-    return AtLevel(cast(LearnedAgent, agent), one_of("level", level, levels))
+    if one_of("level", level, levels) == _TOP_LEVEL:
+        return load(_TOP_LEVEL)
+    return AtLevel(cast(LearnedAgent, agent), level)
 
 
 def _levels_of(agent: BuiltInAgent) -> list[str]:
@@ -53,4 +57,6 @@ def _levels_of(agent: BuiltInAgent) -> list[str]:
         return []
     if isinstance(agent, AtLevel):
         return [agent.level]
-    return [f"temperature {agent.temperature:g}"] if agent.temperature else list(LEVELS)
+    if agent.temperature:
+        return [f"temperature {agent.temperature:g}"]
+    return [*LEVELS, _TOP_LEVEL] if isinstance(agent, Champion) else list(LEVELS)

@@ -15,8 +15,10 @@ from ...engine import Game
 from ...engine.rules.house import GAMES, stored_rules
 from ...engine.rules.sheet import rule_sheet
 from ...engine.validation import Model, one_of, validated
+from ..answers import warm_up
 from ..work_queue import WorkQueue
 from . import menu
+from .hand_review import review_of
 from .human_game import Frame, HumanGame
 from .saves import Saves, UnreadableSave, key_path
 
@@ -89,6 +91,9 @@ class Handlers:
     def hint(self, asked: Saved) -> Answer:
         return asdict(self._saves.open(asked.save).hint())
 
+    def review(self, asked: Saved) -> Answer:
+        return asdict(review_of(self._saves.open(asked.save).game))
+
     def _opponent(self, asked: Against, human: HumanGame) -> BuiltInAgent:
         return menu.opponent(self._agents, asked.opponent, asked.level, human.game.name)
 
@@ -122,12 +127,14 @@ def add_table(app: FastAPI, agents: Mapping[str, BuiltInAgent]) -> None:
     router.post("/table/play")(_action(Move, handlers.play))
     router.post("/table/next-hand")(_action(NextHand, handlers.next_hand))
     router.post("/table/hint")(_action(Saved, handlers.hint))
+    router.post("/table/review")(_action(Saved, handlers.review))
     app.include_router(router)
 
 
 @functools.cache
 def _warm_up() -> None:
     """Compile and load now what the first requests would wait for."""
+    warm_up(load("master@1"))  # Reviews search too.
     for name in GAMES:
         human, opponent = HumanGame(Game(name, seed=0)), load("champion")
         human.deal(opponent)

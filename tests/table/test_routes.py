@@ -18,6 +18,7 @@ import eights.models
 from eights.agents import load
 from eights.engine import Game
 from eights.frontends.server import create_app
+from eights.frontends.table import menu
 from eights.frontends.table.human_game import HumanGame
 from eights.frontends.table.saves import Saves, UnreadableSave, key_path
 
@@ -49,6 +50,31 @@ def test_a_seed_reproduces_a_game_and_the_opponent_and_level_change_it(client, a
     assert easy == moves_against(client, "champion", "easy")
     assert easy != moves_against(client, "champion", "hard") != moves_against(client, "greedy", "hard")
     assert agents["champion"].temperature == 0
+
+
+def test_the_champions_top_level_is_master(client, agents):
+    (champion, *_) = client.get("/table/menu").json()["opponents"]
+    assert champion["levels"] == ["easy", "medium", "hard", "master"]
+    assert menu.opponent(agents, "champion", "master", "black_jack").name == "master"
+    assert client.post("/table/new", json=NEW | {"level": "master"}).status_code == 200
+
+
+def test_a_review_is_of_the_last_hand_and_only_once_it_has_ended(client):
+    game = position("crazy_eights", "KH 2H | 3H", "7H", rules={"deal": 2})
+    refusal = client.post("/table/review", json={"save": sealed(game)})
+    assert (refusal.status_code, refusal.json()) == (
+        422,
+        {"error": "a hand is reviewed only once it has ended"},
+    )
+
+    game.play("2H")
+    game.play_and_pause("3H")
+    review = client.post("/table/review", json={"save": sealed(game)}).json()
+    assert [(step["cards"], step["played"]) for step in review["steps"]] == [(["2H", "KH"], "2H")]
+    assert (review["curve_title"], review["last_chance"]) == ("Your chance of winning the match", None)
+
+    game.deal_next()
+    assert client.post("/table/review", json={"save": sealed(game)}).status_code == 422
 
 
 def test_an_exported_file_is_offered_for_its_own_game_only():
@@ -221,6 +247,7 @@ for game, rules in (("crazy_eights", "switch"), ("black_jack", None)):
         asked["save"] = answer["save"]
         asked["move"] = client.post("/table/hint", json=asked).json()["move"]
         answer = client.post("/table/play", json=asked).json()
+assert client.post("/table/review", json=answer).json()["steps"]
 assert ready and loaded() == ready, loaded() - ready
 """
     done = subprocess.run(

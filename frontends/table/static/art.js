@@ -60,7 +60,7 @@ export function suitSymbol(suit) {
 
 const colour = (suit) => ("DH1".includes(suit) ? "red" : "black");
 
-function drawing(viewBox, shapes) {
+export function drawing(viewBox, shapes) {
   const holder = document.createElement("template");
   holder.innerHTML = `<svg viewBox="${viewBox}" aria-hidden="true">${shapes}</svg>`;
   return holder.content.firstChild;

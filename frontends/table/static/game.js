@@ -8,6 +8,7 @@ import { pause } from "./motion.js";
 import { against, pace } from "./options.js";
 import { perform, setTable, showHint } from "./playback.js";
 import { showResult } from "./result.js";
+import { openReview } from "./review.js";
 import { PERSON } from "./seats.js";
 import { ask, LostConnection, UnreadableSave } from "./server.js";
 import { keepGame, savedGame } from "./storage.js";
@@ -41,6 +42,7 @@ const holdsAnotherSave = (known) => ![known, null].includes(savedGame());
 export const currentTable = () => current?.table;
 export const isBusy = () => running !== null;
 export const openResult = () => showResult(scene(), current.table.game);
+export const review = () => openReview(current.save);
 
 export function resume() {
   const save = savedGame();
@@ -117,7 +119,7 @@ async function request(route, body, signal) {
 
 function begin(answer, signal) {
   const [first, ...rest] = answer.frames;
-  for (const id of ["result", "question"]) byId(id).close();
+  for (const id of ["review", "result", "question"]) byId(id).close();
   showTable(answer.table);
   setTable(first, answer.table);
   queued = [];

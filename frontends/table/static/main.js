@@ -37,6 +37,7 @@ function connectControls() {
   addEventListener("click", ({ x, y }) => (lastTap = { x, y }));
   connectKeys({ d: () => game.act("draw"), h: () => game.act(game.HINT) });
   byId("go-on").onclick = game.goOn;
+  byId("open-review").onclick = game.review;
   byId("hint").onclick = () => game.act(game.HINT);
   byId("new-game").onclick =
     byId("game").onchange =

@@ -28,8 +28,9 @@ export function showMiddle(scene, reverses) {
 function showStock({ stock, legal, debt }) {
   const button = byId("stock");
   const canDraw = legal.includes("draw");
-  const label = canDraw ? `Draw${debt ? ` ${debt}` : ""}` : stock;
-  button.replaceChildren(stock ? cardBack() : make("span", "card gap"), make("span", "tag", label));
+  const label = `Draw${debt ? ` ${debt}` : ""}`;
+  const tags = [make("span", "tag count", stock), ...(canDraw ? [make("span", "tag draw", label)] : [])];
+  button.replaceChildren(stock ? cardBack() : make("span", "card gap"), ...tags);
   button.setAttribute(
     "aria-label",
     `${canDraw ? `${label} from the stock` : "Stock"}, ${counted(stock, "card")}`,
