@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from ..compiling.bits import bit, count, has, pick
+from ..compiling.bits import bit, count, has, lowest, pick
 from ..compiling.jit import rule
 from ..rules.dealer import fill_stock, restock
 from ..rules.evidence import MAX_GROUPS, forget
 from ..rules.table import MAX_CARDS, NOBODY, Table, noise
-
-_MOST_SWAPS = 1000  # For one card. The history may be impossible, and then the deal bends to fit.
 
 
 @rule
@@ -73,14 +71,15 @@ def _most_constrained(table: Table, unseen: int, dealt: int) -> tuple[int, int]:
 def _deal_one(table: Table, seat: int, group: int, unseen: int, rest: int) -> tuple[int, bool]:
     """Give a group one more card. Return the one that left `rest`, and whether all are still allowed.
 
-    A group that finds none in `rest` takes one from another group, which then looks in its turn.
+    A group that finds none in `rest` takes one from another group, which then looks in its turn. If that
+    cannot help, the history is impossible, and the deal bends to fit.
     """
     owners = table.stock  # By card. The stock is filled afterwards.
-    for _ in range(_MOST_SWAPS):
-        allowed = unseen & ~table.seats[seat].known.lacks[group]
-        if allowed & rest or not allowed:
+    while not rest & ~table.seats[seat].known.lacks[group]:
+        spared = _soonest_spared(table, unseen & ~table.seats[seat].known.lacks[group], unseen, rest)
+        if not spared:
             break
-        card, taker = pick(allowed, noise(table)), seat * MAX_GROUPS + group
+        card, taker = pick(spared, noise(table)), seat * MAX_GROUPS + group
         seat, group = divmod(owners[card], MAX_GROUPS)
         table.seats[seat].hand ^= bit(card)
         table.seats[taker // MAX_GROUPS].hand |= bit(card)
@@ -91,3 +90,17 @@ def _deal_one(table: Table, seat: int, group: int, unseen: int, rest: int) -> tu
     table.seats[seat].hand |= bit(card)
     owners[card] = seat * MAX_GROUPS + group
     return card, allowed != 0
+
+
+@rule
+def _soonest_spared(table: Table, wanted: int, unseen: int, rest: int) -> int:
+    """The `wanted` cards whose groups can replace them from `rest` in the fewest swaps, if any can."""
+    owners, within_reach, before = table.stock, rest, 0
+    while not wanted & within_reach and within_reach != before:
+        before, others = within_reach, unseen & ~within_reach
+        while others:
+            card, others = lowest(others), others & others - 1
+            seat, group = divmod(owners[card], MAX_GROUPS)
+            if before & ~table.seats[seat].known.lacks[group]:
+                within_reach |= bit(card)
+    return wanted & within_reach

@@ -49,6 +49,14 @@ def test_a_guessed_game_shows_its_seat_the_same_view_and_holds_no_card_that_was_
             assert all(chances[DECKS["black_jack"].index(card)] for card in rival), game.record()
 
 
+@pytest.mark.parametrize("seed", [12, 31, 168])
+def test_a_deal_is_found_where_huge_pick_ups_leave_very_few(seed):
+    for game in random_play(Game(**house_table(seed), seed=seed), seed, moves=60):
+        if not game.over:
+            view = game.view(game.turn)
+            assert Game.from_view(view, seed=1).view(game.turn) == view
+
+
 def test_a_move_has_the_same_public_outcome_in_a_guessed_game():
     """So the guess has all that the turn carries: its skips, draws, passes, calls and promises."""
     for game in decisions(ALL_TABLES, every=13):
