@@ -3,20 +3,15 @@
 import json
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
 from ..engine import Game
-from ..engine.record import MAX_RECORD_MOVES
+from ..engine.record import MAX_RECORD_BYTES, read_record_text
 from ..engine.rules.table import MAX_SEATS
 from ..engine.validation import validated
 from .entrants import printable
-
-MAX_RECORD_BYTES = 32_000_000
-# Parsing and checking take memory by the value, however few bytes each has. Beside its moves, the most
-# that a record holds is a view's longest history.
-_MOST_OTHER_VALUES = 50_000
 
 
 class _Seating(BaseModel):
@@ -41,7 +36,7 @@ def read(path: str | os.PathLike[str]) -> tuple[Game, list[str] | None]:
     with Path(path).expanduser().open("rb") as file:
         data = file.read(MAX_RECORD_BYTES + 1)
     try:
-        stored = _parsed(data)
+        stored = read_record_text(data)
         game = Game.from_record(stored)
         agents = validated(_Seating, stored, "damaged record").agents
         if agents is not None and len(agents) != game.players:
@@ -49,20 +44,3 @@ def read(path: str | os.PathLike[str]) -> tuple[Game, list[str] | None]:
     except ValueError as error:
         raise ValueError(f"{os.fspath(path)}: {error}") from None
     return game, agents and [printable(name) for name in agents]
-
-
-def _parsed(data: bytes) -> Any:
-    if len(data) > MAX_RECORD_BYTES:
-        raise ValueError(f"a record is at most {MAX_RECORD_BYTES // 10**6} MB")
-    values = sum(map(data.count, b",[{"))
-    if values > MAX_RECORD_MOVES + _MOST_OTHER_VALUES:
-        raise ValueError(f"damaged record: it holds more than a game of {MAX_RECORD_MOVES:,} moves does")
-    try:
-        stored = json.loads(data)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"damaged record: it is not JSON: {error}") from None
-    moves = stored.get("moves") if isinstance(stored, dict) else None
-    names = sum(isinstance(move, str) for move in moves) if isinstance(moves, list) else 0
-    if values - names > _MOST_OTHER_VALUES:
-        raise ValueError(f"damaged record: it holds over {_MOST_OTHER_VALUES:,} values that are not moves")
-    return stored

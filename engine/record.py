@@ -1,5 +1,6 @@
 """The stored form of a game: its options, its seed and every move."""
 
+import json
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, StrictBool, field_validator
@@ -10,6 +11,10 @@ RECORD_FORMAT = "eights-record"
 RECORD_VERSIONS = (1, 2)
 """Version 2 may have `rules` and `view`. A game with neither is stored as version 1."""
 MAX_RECORD_MOVES = 1_000_000
+MAX_RECORD_BYTES = 32_000_000
+# Parsing and checking take memory by the value, however few bytes each has. Beside its moves, the most
+# that a record holds is a view's longest history.
+_MOST_OTHER_VALUES = 50_000
 
 Whole = Annotated[int, NUMBER]
 
@@ -37,6 +42,28 @@ class Record(BaseModel):
 
 
 def parse_record(record: object) -> Record:
-    stored = validated(Record, record, "damaged record")
+    data = read_record_text(record) if isinstance(record, str | bytes) else record
+    stored = validated(Record, data, "damaged record")
     # Version 1 ignored unknown keys, so an app may have stored its own under these names.
     return stored.model_copy(update={"rules": None, "view": None}) if stored.version == 1 else stored
+
+
+def read_record_text(text: str | bytes) -> dict[str, Any]:
+    """Its JSON data. Text that is stuffed with more than any game holds is refused before it is parsed."""
+    if len(text) > MAX_RECORD_BYTES:
+        raise ValueError(f"a record is at most {MAX_RECORD_BYTES // 10**6} MB")
+    encoded = text.encode(errors="replace") if isinstance(text, str) else text
+    values = sum(map(encoded.count, b",[{"))
+    if values > MAX_RECORD_MOVES + _MOST_OTHER_VALUES:
+        raise ValueError(f"damaged record: it holds more than a game of {MAX_RECORD_MOVES:,} moves does")
+    try:
+        data = json.loads(encoded)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"damaged record: it is not JSON: {error}") from None
+    if not isinstance(data, dict):
+        raise ValueError("damaged record: must be a JSON object")
+    moves = data.get("moves")
+    names = sum(isinstance(move, str) for move in moves) if isinstance(moves, list) else 0
+    if values - names > _MOST_OTHER_VALUES:
+        raise ValueError(f"damaged record: it holds over {_MOST_OTHER_VALUES:,} values that are not moves")
+    return data

@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -94,7 +95,26 @@ def test_a_missing_key_is_named(key):
         Game.from_record(record)
 
 
-@pytest.mark.parametrize("record", ["", '{"format": "eights-rec', "[]", b"\xff\xfe", None, 7])
+@pytest.mark.parametrize("record", ["", '{"format": "eights-rec', "[]", '"{}"', b"\xff\xfe", None, 7])
 def test_what_is_no_record_at_all_is_refused(record):
     with pytest.raises(ValueError, match=r"damaged record: .*JSON"):
         Game.from_record(record)
+
+
+@pytest.mark.parametrize(
+    ("filler", "times", "cause"),
+    [
+        ("[[]],", 2_000_000, "more than a game of 1,000,000 moves"),
+        ("[[]],", 20_000, "over 50,000 values that are not moves"),
+        (" ", 32_000_000, "at most 32 MB"),
+    ],
+)
+def test_stuffed_text_is_refused_in_little_memory(filler, times, cause):
+    text = json.dumps(Game(seed=1).record())[:-1] + ', "position": {"hands": [' + filler * times + "[]]}}"
+    tracemalloc.start()
+    try:
+        with pytest.raises(ValueError, match=cause):
+            Game.from_record(text)
+        assert tracemalloc.get_traced_memory()[1] < 20_000_000
+    finally:
+        tracemalloc.stop()
