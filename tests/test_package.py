@@ -1,13 +1,48 @@
 """What an install holds, and what it imports."""
 
+import ast
 import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.util import resolve_name
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = {path.parent.name for path in ROOT.glob("*/__init__.py")}
+FOLDERS_IN_ORDER = ["engine", "models", "agents", "envs", "arena", "train", "frontends", "cli"]
+
+
+def trespasses(path, source):
+    """Its imports from a later folder, and of another folder's underscore names."""
+    own, package = path.parts[0], ".".join(("eights", *path.parent.parts))
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = (
+                "." * node.level + f"{node.module}." * bool(node.module) if "level" in node._fields else ""
+            )
+            for name in (resolve_name(prefix + alias.name, package) for alias in node.names):
+                top, *parts = name.split(".")
+                if top == "eights" and parts and parts[0] != own:
+                    is_later = FOLDERS_IN_ORDER.index(parts[0]) > FOLDERS_IN_ORDER.index(own)
+                    if is_later or any(part.startswith("_") for part in parts):
+                        yield f"{path}: {name}"
+
+
+def test_a_folder_imports_only_public_names_from_the_folders_before_it():
+    assert set(FOLDERS_IN_ORDER) == PACKAGES
+    paths = [path.relative_to(ROOT) for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
+    paths = [path for path in paths if "node_modules" not in path.parts]
+    assert [found for path in paths for found in trespasses(path, (ROOT / path).read_bytes())] == []
+
+
+@pytest.mark.parametrize(
+    "line", ["from ..engine.tables import _play", "from .. import arena", "import eights.train.run"]
+)
+def test_a_planted_import_is_caught(line):
+    assert len(list(trespasses(Path("agents/new.py"), f"from .base import _own\n{line}"))) == 1
 
 
 def test_the_wheel_holds_every_module_model_and_static_file_and_nothing_else(tmp_path):
@@ -48,6 +83,7 @@ def test_only_training_and_the_sb3_adapter_import_torch(tmp_path):
 
 
 def test_an_opponent_leaves_no_telemetry_in_the_home_folder(tmp_path):
-    program = "from eights.agents import load; from eights.engine.batch import Options; load('champion').check_table(Options())"
+    imports = "from eights.agents import load; from eights.engine.batch import Options"
+    program = f"{imports}; load('champion').check_table(Options())"
     subprocess.run([sys.executable, "-c", program], env={"HOME": str(tmp_path)}, check=True)
     assert list(tmp_path.iterdir()) == []

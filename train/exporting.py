@@ -48,24 +48,14 @@ def export_for(
     tables: Sequence[Options], network: nn.Module, path: Path, training: Mapping[str, Any]
 ) -> None:
     """`export`, for the games of these `tables`. The network is tried at the first."""
-    network = copy.deepcopy(network).cpu().eval()
-    has_value = _gives_a_chance(network, *sample_decisions(tables[0]))
-    _export(tables, _Masked(network, has_value), path, training)
-
-
-def export_masked(network: nn.Module, path: Path, game: str, training: Mapping[str, Any]) -> None:
-    """Export a network that takes the mask as its second input, and applies it."""
-    _export([Options(game)], copy.deepcopy(network).cpu(), path, training)
-
-
-def _export(tables: Sequence[Options], network: nn.Module, path: Path, training: Mapping[str, Any]) -> None:
     if not path.parent.is_dir():
         raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
     games = [table.game for table in tables]
     metadata = metadata_for(games, tables[0].feature_version, json.dumps(dict(training)))
-    samples = sample_decisions(tables[0])
+    network, samples = copy.deepcopy(network).cpu().eval(), sample_decisions(tables[0])
+    network = _Masked(network, _gives_a_chance(network, *samples)).eval()
     with torch.no_grad():
-        expected = network.eval()(*samples)
+        expected = network(*samples)
     model = _to_onnx(network, (samples[0][:3], samples[1][:3]), ["logits", "value"][: len(expected)])
     onnx.helper.set_model_props(model, metadata)
     content = model.SerializeToString()
