@@ -58,15 +58,11 @@ class Checkpoint:
         return self._part("network")
 
     def restore(self, learner: Learner) -> None:
-        state: dict[int, dict[str, Tensor]] = {}
-        for name, tensor in self._part("optimizer").items():
-            index, key = name.split(".")
-            state.setdefault(int(index), {})[key] = tensor
         try:
             learner.network.load_state_dict(self.weights)
+            learner.optimizer.restore(self._part("optimizer"))
         except RuntimeError:
             raise ValueError(f"{self.path} holds a network of another shape than its settings give") from None
-        learner.optimizer.load_state_dict(learner.optimizer.state_dict() | {"state": state})
 
     def _part(self, part: str) -> dict[str, Tensor]:
         prefix = f"{part}."
@@ -79,9 +75,8 @@ class Checkpoint:
 
 def save_checkpoint(path: Path, learner: Learner, counters: Counters) -> None:
     tensors = {f"network.{name}": tensor for name, tensor in learner.network.state_dict().items()}
-    for index, state in learner.optimizer.state_dict()["state"].items():
-        tensors |= {f"optimizer.{index}.{key}": tensor for key, tensor in state.items()}
-    tensors = {name: tensor.cpu() for name, tensor in tensors.items()}
+    tensors |= {f"optimizer.{name}": tensor for name, tensor in learner.optimizer.state().items()}
+    tensors = {name: tensor.to("cpu", copy=True) for name, tensor in tensors.items()}
     settings = learner.settings
     features = settings.first_kind.feature_version
     header = _Header(

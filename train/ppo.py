@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..engine.compiling.threads import in_parallel
+from .adam import Adam
 from .network import NEVER, Network, log_softmax
 from .rollout import Minibatch, Rollout
 from .settings import Settings
@@ -25,19 +26,12 @@ class Learner:
             torch.default_generator.manual_seed(settings.seed)
             network = Network(settings.shape, settings.width, settings.move_width)
         self.network = network.to(settings.device)
-        self._parameters = list(self.network.parameters())
-        self.optimizer = torch.optim.Adam(self._parameters, betas=(0.9, 0.99), eps=1e-6, fused=True)
-
-        # One vector, so that summing, averaging and clipping are a call each.
-        sizes = [parameter.numel() for parameter in self._parameters]
-        self._gradient = torch.zeros(sum(sizes), device=settings.device)
-        for parameter, part in zip(self._parameters, self._gradient.split(sizes), strict=True):
-            parameter.grad = part.view_as(parameter)
+        self.optimizer = Adam(self.network.parameters())
 
     def update(self, rollout: Rollout, fraction_done: float, rng: np.random.Generator) -> dict[str, float]:
         """Take one step for each of the rollout's, and return the means of `STATISTICS`."""
         settings = self.settings
-        self.optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - fraction_done)
+        learning_rate = settings.learning_rate * (1 - fraction_done)
         entropy_weight = settings.entropy + (settings.final_entropy - settings.entropy) * fraction_done
         weights = torch.tensor([1, settings.value_weight, -entropy_weight], device=settings.device)
         rows = []
@@ -45,11 +39,10 @@ class Learner:
             parts = rollout.steps[index]
             decisions = max(sum(len(part.chosen) for part in parts), 1)
             losses, gradients = zip(*in_parallel(lambda part: self._learn(part, weights), parts), strict=True)
-            torch.div(sum(gradients[1:], gradients[0]), decisions, out=self._gradient)
-            self._average(self._gradient)
-            norm = self._gradient.norm()
-            self._gradient /= (norm / MAX_GRADIENT_NORM).clamp(min=1)
-            self.optimizer.step()
+            gradient = sum(gradients[1:], gradients[0]) / decisions
+            self._average(gradient)
+            norm = gradient.norm()
+            self.optimizer.step(gradient / (norm / MAX_GRADIENT_NORM).clamp(min=1), learning_rate)
             rows.append(torch.cat([sum(losses[1:], losses[0]) / decisions, norm[None]]))
 
         means = dict(zip(STATISTICS, torch.stack(rows).mean(0).tolist(), strict=True))
@@ -59,7 +52,7 @@ class Learner:
 
     def _learn(self, batch: Minibatch, weights: Tensor) -> tuple[Tensor, Tensor]:
         losses = self._losses(batch)
-        gradients = torch.autograd.grad(losses, self._parameters, weights)
+        gradients = torch.autograd.grad(losses @ weights, self.optimizer.parameters)
         return losses.detach(), torch.cat([gradient.flatten() for gradient in gradients])
 
     def _losses(self, batch: Minibatch) -> Tensor:

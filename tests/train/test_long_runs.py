@@ -82,8 +82,9 @@ def test_a_stopped_run_saves_and_exports_and_then_resumes_where_it_was(
             found.update(
                 {f"network.{name}": each.clone() for name, each in learner.network.state_dict().items()}
             )
-            for index, state in learner.optimizer.state_dict()["state"].items():
-                found.update({f"optimizer.{index}.{name}": each.clone() for name, each in state.items()})
+            found.update(
+                {f"optimizer.{name}": each.clone() for name, each in learner.optimizer.state().items()}
+            )
 
     before_updates(monkeypatch, watch)
     handler = signal.getsignal(number)
