@@ -1,7 +1,7 @@
 # Each command does its own set-up, once, in .venv.
 #   make train [GAME=black_jack] [MINUTES=5]   train an opponent into a new folder under runs/, and evaluate it
 #   make test                                  lint, check types and run the tests
-#   make bench                                 run the benchmarks beside the peers
+#   make bench [EARLIER=path/to/python]        run the benchmarks beside the peers, and beside another install
 #   make learners                              train with TorchRL and Tianshou, in an environment of their own
 #   make portability                           try the opponents under the newest Vite, Next.js and ONNX Runtime 1.16
 #   make vectors                               write models/test_vectors.json, after a model has changed
@@ -37,7 +37,7 @@ vectors: .venv/installed-dev
 	$(BIN)/python tests/write_vectors.py
 
 bench: .venv/installed-bench
-	$(BIN)/python benchmarks/run_all.py
+	$(BIN)/python benchmarks/run_all.py $(EARLIER)
 
 learners: .venv/learners/installed
 	for example in torchrl_ppo tianshou_ppo; do .venv/learners/bin/python examples/$$example.py || exit; done

@@ -1,54 +1,87 @@
-"""The champions' win rates at every table and at each level, as the Markdown tables of their model cards."""
+"""The two standard champions at every table and level, as the tables of docs/results.md."""
 
 import argparse
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
-from markdown_table import print_table
+import numpy as np
+from markdown_table import print_table, win_rate
 
-from eights.agents import LEVELS
-from eights.arena import evaluate
+from eights.agents import LEVELS, load
+from eights.engine import Batch
 from eights.engine.rules.house import GAMES
-from eights.engine.rules.options import MAX_PLAYERS
 
 KINDS = {
-    "crazy_eights": {"single hand": {"match": False}, "match": {"match": True}},
+    "crazy_eights": {"hand": {"match": False}, "match": {"match": True}},
     "black_jack": {"auto calls": {"calls": "auto"}, "manual calls": {"calls": "manual"}},
 }
+LOOSE_STEPS, LOOSE_SHARE = 60, 0.5
+FEWEST_POSITIONS = 400  # For a tenth of the scale to count.
 
 
 def tables_of(game: str) -> Iterator[tuple[str, dict[str, Any]]]:
     for kind, options in KINDS[game].items():
-        for players in range(2, MAX_PLAYERS[game] + 1):
-            yield f"{players} players, {kind}", {"game": game, "players": players, **options}
+        for players in range(2, 7):
+            yield f"{players}, {kind}", {"game": game, "players": players, **options}
 
 
-def win_rate(agent: str, rival: str, games: int, seed: int, table: dict[str, Any]) -> str:
-    result = evaluate(agent, rival, games, seed=seed, workers=None, **table)
-    low, high = result.ci95
-    return f"{result.win_rate:.1%} ({100 * low:.1f}–{100 * high:.1f})"
+def played_out(batch: Batch, agent: str) -> Batch:
+    batch.redeal, player = False, load(agent)
+    while not batch.over.all():
+        batch.step(player.act_batch(batch))
+    return batch
 
 
-def main(game: str, agent: str, games: int, seed: int) -> None:
-    rivals, tables = ("greedy", "tips"), dict(tables_of(game))
+def unfinished_share(agent: str, size: int, seed: int, table: dict[str, Any]) -> float:
+    """Of the agent's hands against itself, those that reach `max_moves`."""
+    tables = played_out(Batch(size=size, seed=seed, **table), agent).tables().array
+    return tables["hands_unfinished"].sum() / tables["hands_ended"].sum()
+
+
+def worst_tenth(agent: str, size: int, seed: int, table: dict[str, Any]) -> float:
+    """How far `win_chance` is from the truth, in positions from loose play with the agent playing on."""
+    batch, rng = Batch(size=size, seed=seed, **table), np.random.default_rng(seed)
+    player, blunderer = load(agent), load("random", seed)
+    for _ in range(LOOSE_STEPS):
+        is_loose = rng.random(size) < LOOSE_SHARE
+        batch.step(np.where(is_loose, blunderer.act_batch(batch), player.act_batch(batch)))
+    (_, chances), seats = player.advise_batch(batch), batch.turn.copy()
+    errors, tenths = chances - (played_out(batch, agent).winner == seats), np.minimum(chances * 10 // 1, 9)
+    by_tenth = [errors[tenths == tenth] for tenth in range(10)]
+    return max(abs(each.mean()) for each in by_tenth if len(each) >= FEWEST_POSITIONS)
+
+
+def main(game: str, agent: str, earlier: Path | None, games: int, seed: int) -> None:
+    rivals, tables, rows = ["greedy", *([str(earlier)] if earlier else [])], dict(tables_of(game)), []
+    for name, table in tables.items():
+        share = 4 if table.get("match") else 1  # A match is many hands.
+        rates = [win_rate(agent, rival, games // share, seed, **table) for rival in rivals]
+        rows.append([name, *rates, f"{unfinished_share(agent, games // share // 10, seed, table):.1%}"])
+    print_table(f"{games:,} games, or {games // 4:,} matches", ["Table", *rivals, "Unfinished"], rows)
+
+    rivals, table = ["random", "greedy", "tips"], next(iter(tables.values()))
     rows = [
-        [name, f"{1 / table['players']:.1%}", *(win_rate(agent, each, games, seed, table) for each in rivals)]
+        [level, *(win_rate(f"{agent}@{level}", rival, games, seed, **table) for rival in rivals)]
+        for level in LEVELS
+    ]
+    print_table("Two players", ["Level", *rivals], rows)
+
+    rows = [
+        [name, f"{100 * worst_tenth(agent, games // 2, seed, table):.1f}"]
         for name, table in tables.items()
+        if table["players"] == 2 or (table["players"] == 4 and not table.get("match"))
     ]
-    print_table(f"{games:,} games each", ["Table", "Fair share", *(f"`{each}`" for each in rivals)], rows)
-
-    rivals, (name, table) = ("random", *rivals), next(iter(tables.items()))
-    rows = [
-        [level, temperature, *(win_rate(f"{agent}@{level}", each, games, seed, table) for each in rivals)]
-        for level, temperature in LEVELS.items()
-    ]
-    print_table(name, ["Level", "Temperature", *(f"`{each}`" for each in rivals)], rows)
+    print_table(f"win_chance in {games // 2:,} positions", ["Table", "Points off in the worst tenth"], rows)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", choices=GAMES)
     parser.add_argument("--agent", default="champion", help="or an .onnx file")
-    parser.add_argument("--games", type=int, default=100_000, help="for each figure")
-    parser.add_argument("--seed", type=int, default=6001)
+    parser.add_argument(
+        "--earlier", type=Path, metavar="ONNX", help="another rival, such as an older champion"
+    )
+    parser.add_argument("--games", type=int, default=40_000, help="for each figure")
+    parser.add_argument("--seed", type=int, default=7001)
     main(**vars(parser.parse_args()))
