@@ -20,13 +20,13 @@ from .champion import Champion
 from .clues import NO_PAST, Past, past_of
 from .stopping import stop_if_asked
 
-TURNS_AHEAD = 2  # A rollout averages the champion's win chance over so many of the searcher's choices.
+_TURNS_AHEAD = 3  # A rollout averages the champion's win chance over so many of the searcher's choices.
 _LONGEST_ROLLOUT = 60  # Decisions. Fixed strategies can cycle for ever.
 _FIRST_DEALS, _MOST_DEALS_AT_ONCE = 32, 512
 
-_CLOSE = 12.0  # Logits. A move that is further behind the champion's own is hardly ever better.
+_CLOSE = 24.0  # Logits. A move that is further behind the champion's own is hardly ever better.
 _MOST_CANDIDATES = 4
-_DOUBT_PER_LOGIT = 0.15  # In games won: what a move must make up for the champion's dislike of it.
+_DOUBT_PER_LOGIT = 0.06  # In games won: what a move must make up for the champion's dislike of it.
 _GOOD_EVIDENCE = 0.5  # Standard errors, by which a move must beat the champion's.
 _BEYOND_REACH = 1.5  # Standard errors. A move so far from beating the leader drops out,
 _NEGLIGIBLE = 0.002  # as does one that could gain only this much chance.
@@ -107,9 +107,9 @@ def _played_on(tables: Tables, seat: int, champion: Champion) -> Outcomes:
         opens = (tables.turn[rows] == seat) & (tables.array["phase"][rows] == OPEN)
         totals[rows] += scores.win_chances * opens
         turns[rows] += opens
-        goes_on = turns[rows] < TURNS_AHEAD
+        goes_on = turns[rows] < _TURNS_AHEAD
         rows = rows[goes_on]
         tables.play(rows, champion.sample(scores)[goes_on])
         rows = rows[tables.legal[rows] != 0]
     in_the_end = np.where(tables.legal == 0, tables.winner == seat, 1 / tables.kinds[0].players)
-    return (totals + (TURNS_AHEAD - turns) * in_the_end) / TURNS_AHEAD
+    return (totals + (_TURNS_AHEAD - turns) * in_the_end) / _TURNS_AHEAD
