@@ -26,10 +26,12 @@ import { json } from "node:stream/consumers";
 import { load } from "eights";
 const [views, champion] = [await json(process.stdin), await load("champion")];
 await champion.act(views[0]);
-const before = process.cpuUsage();
-for (const view of views) await champion.act(view);
-const { user, system } = process.cpuUsage(before);
-console.log((user + system) / 1000 / views.length);
+for (let round = 0; round < 2; round++) {
+  const before = process.cpuUsage();
+  for (const view of views) await champion.act(view);
+  const { user, system } = process.cpuUsage(before);
+  console.log((user + system) / 1000 / views.length);
+}
 """
 
 
@@ -57,8 +59,9 @@ def main() -> None:
         size = code + kilobytes_compressed(ROOT / "models" / f"{model}.onnx")
         report(f"{model}: all that a page downloads, by gzip", size, "kB", under=most)
         command, views = ["node", "--input-type=module", "-e", IN_NODE], json.dumps(real_views(table))
-        mean = float(subprocess.check_output(command, cwd=PACKAGE, input=views, text=True))
-        report(f"{model}: mean processor time, warming up included", mean, "ms a move", under=5)
+        cold, warm = map(float, subprocess.check_output(command, cwd=PACKAGE, input=views, text=True).split())
+        report(f"{model}: first {VIEWS} moves, with Node's compiler threads", cold, "ms a move", under=5)
+        report(f"{model}: next {VIEWS} moves", warm, "ms a move", under=5)
 
 
 if __name__ == "__main__":

@@ -48,7 +48,8 @@ export function observation(table, version) {
     ...standardParts(table, order, pile, unseen),
     ...(version > 1 && houseParts(table, table.seats[order[1]].suspected, unseen)),
   };
-  return Float32Array.from(Object.values(parts).flat(), Number);
+  // `flat` and `from` are far slower.
+  return new Float32Array(/** @type {any[]} */ ([]).concat(...Object.values(parts)));
 }
 
 /** @param {Table} table @param {number[]} order This seat, then the others in order of play. @param {bigint} pile @param {bigint} unseen */

@@ -84,7 +84,7 @@ function readConstant(constant) {
     constant.raw(TENSOR.raw),
   ];
   const Type = TYPES.get(type);
-  if (!Type || raw.byteLength !== sizeOf(shape) * new Type(0).BYTES_PER_ELEMENT) return null;
+  if (!Type || raw.byteLength !== sizeOf(shape) * Type.BYTES_PER_ELEMENT) return null;
   const tensor = zeros(Type, shape);
   for (let at = 0; at < tensor.data.length; at++) {
     if (type === FLOAT) tensor.data[at] = raw.getFloat32(4 * at, true);

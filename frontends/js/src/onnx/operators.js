@@ -15,7 +15,7 @@ import {
   zeros,
 } from "./tensor.js";
 
-/** @import { Tensor, Type } from "./tensor.js" */
+/** @import { Elements, Tensor, Type } from "./tensor.js" */
 /** @typedef {(inputs: Tensor[], attributes: Record<string, any>) => Tensor} Operator */
 
 export const OPSET = 15;
@@ -148,15 +148,14 @@ export const OPERATORS = {
     const [rows, columns] = [a.shape.slice(-2, -1), b.shape.slice(1).slice(-1)]; // A vector has only its depth.
     const depth = a.shape[a.shape.length - 1];
     if (depth !== (b.shape.at(-2) ?? b.shape[0])) throw new RangeError("matrices do not fit");
+    const [height, width] = [sizeOf(rows), sizeOf(columns)];
     const stack = commonShape([a.shape.slice(0, -2), b.shape.slice(0, -2)]);
-    const [left, right] = [a, b].map((side) => broadcast(side, [...stack, ...side.shape.slice(-2)]).data);
-    const result = zeros(typeOf(a), [...stack, ...rows, ...columns]);
-    const [height, width, { data }] = [sizeOf(rows), sizeOf(columns), result];
-    for (let row = 0, filled = 0; filled < data.length; row++) {
-      const matrix = Math.floor(row / height) * depth * width;
-      for (let column = 0; column < width; column++) {
-        data[filled++] = dot(depth, left, row * depth, right, matrix + column, width);
-      }
+    const left = broadcast(a, stack.concat(a.shape.slice(-2))).data;
+    const right = broadcast(b, stack.concat(b.shape.slice(-2))).data;
+    const result = zeros(typeOf(a), stack.concat(rows, columns));
+    for (let row = 0; row * width < result.data.length; row++) {
+      const matrix = right.subarray(Math.floor(row / height) * depth * width);
+      multiplyRow(result.data, left, row, depth, width, matrix, false);
     }
     return result;
   },
@@ -166,14 +165,11 @@ export const OPERATORS = {
     const [height, depth] = left.shape;
     if (depth !== b.shape[transB]) throw new RangeError("matrices do not fit");
     const width = b.shape[1 - transB];
-    const [across, down] = transB ? [depth, 1] : [1, width];
-    const result = zeros(typeOf(a), [height, width]);
-    for (let row = 0, filled = 0; row < height; row++) {
-      for (let column = 0; column < width; column++) {
-        result.data[filled++] = alpha * dot(depth, left.data, row * depth, b.data, column * across, down);
-      }
+    const product = zeros(typeOf(a), [height, width]);
+    for (let row = 0; row < height; row++) {
+      multiplyRow(product.data, left.data, row, depth, width, b.data, transB === 1);
     }
-    return bias ? elementwise(typeOf(a), [result, bias], (x, y) => x + beta * y) : result;
+    return elementwise(typeOf(a), [product, bias ?? zeros(typeOf(a), [])], (x, y) => alpha * x + beta * y);
   },
 };
 
@@ -183,12 +179,24 @@ function arithmetic(compute) {
 }
 
 /**
- * @param {number} length
- * @param {ArrayLike<number>} a @param {number} aStart
- * @param {ArrayLike<number>} b @param {number} bStart @param {number} bStride
+ * Fill one row of a product. Most features and activations are 0, and are passed over.
+ * @param {Elements} product @param {Elements} left @param {number} row
+ * @param {number} depth @param {number} width @param {Elements} right @param {boolean} isTransposed
  */
-function dot(length, a, aStart, b, bStart, bStride) {
-  let sum = 0;
-  for (let i = aStart, j = bStart, end = aStart + length; i < end; i++, j += bStride) sum += a[i] * b[j];
-  return sum;
+function multiplyRow(product, left, row, depth, width, right, isTransposed) {
+  const across = isTransposed ? depth : 1;
+  const down = isTransposed ? 1 : width;
+  const factors = [];
+  const places = [];
+  for (let step = 0; step < depth; step++) {
+    if (left[row * depth + step] === 0) continue;
+    factors.push(left[row * depth + step]);
+    places.push(step * down);
+  }
+  for (let column = 0; column < width; column++) {
+    let sum = 0;
+    for (let at = 0, first = column * across; at < places.length; at++)
+      sum += factors[at] * right[first + places[at]];
+    product[row * width + column] = sum;
+  }
 }

@@ -2,12 +2,16 @@
 
 /** @typedef {Float32Array | Float64Array | Uint8Array} Elements Floats, integers and booleans. */
 /** @typedef {{ shape: number[], data: Elements }} Tensor In row-major order. */
-/** @typedef {new (length: number) => Elements} Type */
+/** @typedef {{ new (buffer: ArrayBuffer, offset: number, length: number): Elements, BYTES_PER_ELEMENT: number }} Type */
 
 export const [FLOAT, INT64, BOOL] = [1, 7, 9];
 
 /** By ONNX's number for each. A double holds any index, and needs no BigInt. @type {Map<number, Type>} */
 export const TYPES = new Map().set(FLOAT, Float32Array).set(INT64, Float64Array).set(BOOL, Uint8Array);
+
+// A move makes hundreds of small tensors, and a buffer for each would cost more than their arithmetic.
+const SLAB_BYTES = 2 ** 17;
+let [slab, slabUsed] = [new ArrayBuffer(0), 0];
 
 /** @param {Tensor} tensor */
 export function typeOf(tensor) {
@@ -16,17 +20,27 @@ export function typeOf(tensor) {
 
 /** @param {Type} Type @param {number[]} shape @returns {Tensor} */
 export function zeros(Type, shape) {
-  return { shape, data: new Type(sizeOf(shape)) };
+  const size = sizeOf(shape);
+  const bytes = 8 * Math.ceil((size * Type.BYTES_PER_ELEMENT) / 8);
+  const fits = slabUsed + bytes <= slab.byteLength;
+  if (!fits) [slab, slabUsed] = [new ArrayBuffer(Math.max(bytes, SLAB_BYTES)), 0];
+  const data = new Type(slab, slabUsed, size);
+  slabUsed += bytes;
+  return { shape, data };
 }
 
 /** @param {number[]} shape */
 export function sizeOf(shape) {
-  return shape.reduce((size, length) => size * length, 1);
+  let size = 1;
+  for (let axis = 0; axis < shape.length; axis++) size *= shape[axis];
+  return size;
 }
 
 /** How far apart neighbours lie along each axis. @param {number[]} shape */
 export function stridesOf(shape) {
-  return shape.map((_, axis) => sizeOf(shape.slice(axis + 1)));
+  const strides = shape.map(() => 1);
+  for (let axis = shape.length - 1; axis > 0; axis--) strides[axis - 1] = strides[axis] * shape[axis];
+  return strides;
 }
 
 /** A place among `length`, which counts from the end if it is negative. @param {number} place @param {number} length */
@@ -41,13 +55,17 @@ export function within(place, length) {
  */
 export function strided(source, shape, strides, start = 0) {
   const result = zeros(typeOf(source), shape);
-  let filled = 0;
-  /** @param {number} axis @param {number} from */
-  const copy = (axis, from) => {
-    if (axis === shape.length) result.data[filled++] = source.data[from];
-    else for (let step = 0; step < shape[axis]; step++) copy(axis + 1, from + step * strides[axis]);
-  };
-  copy(0, start);
+  const width = shape.at(-1) ?? 1;
+  const stride = strides.at(-1) ?? 0;
+  const [{ data }, given] = [result, source.data];
+  for (let row = 0, filled = 0; filled < data.length; row++) {
+    let from = start;
+    for (let axis = shape.length - 2, rest = row; axis >= 0; axis--) {
+      from += (rest % shape[axis]) * strides[axis];
+      rest = Math.floor(rest / shape[axis]);
+    }
+    for (let step = 0; step < width; step++) data[filled++] = given[from + step * stride];
+  }
   return result;
 }
 
@@ -63,9 +81,10 @@ export function transposed(source, order) {
 
 /** The shape to which all these broadcast. @param {number[][]} shapes */
 export function commonShape(shapes) {
-  const common = new Array(Math.max(...shapes.map((shape) => shape.length))).fill(1);
+  const common = shapes.reduce((a, b) => (b.length > a.length ? b : a)).slice();
   for (const shape of shapes) {
-    for (const [index, length] of shape.entries()) {
+    for (let index = 0; index < shape.length; index++) {
+      const length = shape[index];
       const axis = index + common.length - shape.length;
       if (common[axis] === 1) common[axis] = length;
       else if (length !== 1 && length !== common[axis]) throw new RangeError("shapes do not broadcast");
@@ -77,6 +96,8 @@ export function commonShape(shapes) {
 /** @param {Tensor} source @param {number[]} shape @returns {Tensor} */
 export function broadcast(source, shape) {
   if (source.data.length === sizeOf(shape)) return { shape, data: source.data };
+  if (source.data.length === 1)
+    return { shape, data: zeros(typeOf(source), shape).data.fill(source.data[0]) };
   const padded = shape.map((_, axis) => source.shape[axis + source.shape.length - shape.length] ?? 1);
   const strides = stridesOf(padded).map((stride, axis) => (padded[axis] === 1 ? 0 : stride));
   return strided(source, shape, strides);
@@ -89,8 +110,11 @@ export function broadcast(source, shape) {
  */
 export function elementwise(Type, operands, compute) {
   const result = zeros(Type, commonShape(operands.map(({ shape }) => shape)));
-  const [a, b = a, c = a] = operands.map((operand) => broadcast(operand, result.shape).data);
-  for (let at = 0; at < a.length; at++) result.data[at] = compute(a[at], b[at], c[at]);
+  const { shape, data } = result;
+  const a = broadcast(operands[0], shape).data;
+  const b = operands.length > 1 ? broadcast(operands[1], shape).data : a;
+  const c = operands.length > 2 ? broadcast(operands[2], shape).data : a;
+  for (let at = 0; at < data.length; at++) data[at] = compute(a[at], b[at], c[at]);
   return result;
 }
 

@@ -69,5 +69,7 @@ export function count(set) {
 
 /** @param {number} start @param {number} stop */
 export function range(start, stop) {
-  return new Array(stop - start).fill(start).map((first, step) => first + step);
+  const numbers = [];
+  for (let number = start; number < stop; number++) numbers.push(number);
+  return numbers;
 }
