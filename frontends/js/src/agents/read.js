@@ -3,10 +3,16 @@ export const nodeFiles = globalThis.process?.getBuiltinModule?.("node:fs/promise
 
 /** The bytes at a URL or, in Node, a path. @param {string | URL} address @returns {Promise<Uint8Array>} */
 export async function read(address) {
-  if (nodeFiles && !/^(https?|data|blob):/.test(String(address))) return nodeFiles.readFile(address);
+  if (nodeFiles && !/^(https?|data|blob):/.test(String(address))) return nodeFiles.readFile(onDisk(address));
   const response = await fetch(address);
   if (!response.ok) throw new Error(`cannot fetch ${address}: HTTP ${response.status}`);
   return new Uint8Array(await response.arrayBuffer());
+}
+
+/** On Next.js's server, webpack writes a file's address as a page would need it. @param {string | URL} address */
+function onDisk(address) {
+  const isForAPage = address instanceof URL && !address.protocol;
+  return isForAPage ? address.href.replace(/^.*\/_next\//, ".next/server/chunks/") : address;
 }
 
 /**

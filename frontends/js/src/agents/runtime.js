@@ -1,6 +1,6 @@
 // onnxruntime-web, for a file with operators that onnx/ lacks. Nothing of it is fetched before then.
 
-import { nodeFiles, once, read } from "./read.js";
+import { nodeFiles, once } from "./read.js";
 
 /** @import { Graph } from "../onnx/model.js" */
 
@@ -10,8 +10,7 @@ const started = once(async () => {
   const runtime = await import("onnxruntime-web/wasm");
   const { wasm } = runtime.env;
   wasm.numThreads ??= 1; // The networks are small, and threads need special headers on a page.
-  // Left to fetch this itself, the runtime would never try a second time.
-  if (!nodeFiles && !wasm.wasmPaths) wasm.wasmBinary ??= await read(webAssemblyAddress());
+  if (!nodeFiles && !wasm.wasmPaths) wasm.wasmBinary ??= await webAssembly();
   return runtime;
 });
 
@@ -34,6 +33,17 @@ export async function openInRuntime(model) {
       ]),
     );
   };
+}
+
+/**
+ * Left to fetch this itself, the runtime would never try a second time, nor find it under Vite 6's dev server.
+ * Vite 8's has no file at our address, and there the runtime does find its own.
+ */
+async function webAssembly() {
+  const response = await fetch(webAssemblyAddress());
+  if (response.status >= 500) throw new Error(`cannot fetch ${response.url}: HTTP ${response.status}`);
+  const isThere = response.ok && !response.headers.get("content-type")?.startsWith("text/html");
+  return isThere ? response.arrayBuffer() : undefined;
 }
 
 function webAssemblyAddress() {
