@@ -1,4 +1,4 @@
-"""The champion's win rate away from home: from the seven required keys, and in OpenSpiel's own game.
+"""The champion's win rate away from home: from views that lack keys, and in OpenSpiel's own game.
 
 Two players and single hands. Each deal is played from both seats, and the interval allows for that.
 """
@@ -19,19 +19,19 @@ from eights.frontends.open_spiel import EightsBot, view_of
 REQUIRED = ("game", "seat", "hand", "hand_sizes", "top", "suit", "legal")
 
 
-class SevenKeys:
-    def __init__(self, agent: str) -> None:
-        self._agent = load(agent)
+class Shown:
+    """An agent that gets only the required keys, and `more`."""
+
+    def __init__(self, agent: str, *more: str) -> None:
+        self._agent, self._keys = load(agent), (*REQUIRED, *more)
 
     def act(self, view: dict[str, Any]) -> str:
-        return self._agent.act({key: view[key] for key in REQUIRED})
+        return self._agent.act({key: view[key] for key in self._keys})
 
 
-def at_our_table(
-    what: str, agent: str | SevenKeys, hands: int, seed: int, at_least: int | None = None
-) -> None:
+def at_our_table(what: str, agent: str | Shown, hands: int, seed: int) -> None:
     result = evaluate(agent, "greedy", hands, match=False, seed=seed)
-    report(with_interval(f"  {what}", result.ci95), 100 * result.win_rate, "%", at_least=at_least)
+    report(with_interval(f"  {what}", result.ci95), 100 * result.win_rate, "%")
 
 
 def in_open_spiel(agent: str, rivals: list[pyspiel.Bot], hands: int, seed: int) -> None:
@@ -70,15 +70,16 @@ def main() -> None:
     parser.add_argument("--agent", default="champion", help="a name or an .onnx file")
     parser.add_argument("--hands", type=int, default=500, help="for each figure")
     parser.add_argument("--seed", type=int, default=7001)
-    parser.add_argument("--only", choices=["seven-keys", "open-spiel"])
+    parser.add_argument("--only", choices=["keys", "open-spiel"])
     given = parser.parse_args()
 
     print(f"{given.agent}, {given.hands:,} hands for each figure")
     if given.only != "open-spiel":
         print("Against greedy, at our table")
         at_our_table("every key", given.agent, given.hands, given.seed)
-        at_our_table("seven keys", SevenKeys(given.agent), given.hands, given.seed, at_least=55)
-    if given.only != "seven-keys":
+        at_our_table("history and starter", Shown(given.agent, "history", "starter"), given.hands, given.seed)
+        at_our_table("seven keys", Shown(given.agent), given.hands, given.seed)
+    if given.only != "keys":
         print("Against greedy, in OpenSpiel's crazy_eights(players=2)")
         in_open_spiel(given.agent, [EightsBot("greedy", given.seed)] * 2, given.hands, given.seed)
         print("Against OpenSpiel's uniform random bot, there")

@@ -4,7 +4,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("speed", "startup", "training", "sb3", "arena", "frontends", "table", "earlier_release")
+BENCHMARKS = (
+    "speed",
+    "startup",
+    "training",
+    "sb3",
+    "arena",
+    "frontends",
+    "javascript",
+    "table",
+    "earlier_release",
+)
 
 if __name__ == "__main__":
     for name in BENCHMARKS:

@@ -18,8 +18,8 @@ const cases = {
     return Promise.all(views.map((view) => orError(answer(view))));
   },
 
-  async act({ views, options }) {
-    const opponent = await load("champion", options);
+  async act({ views, source, options }) {
+    const opponent = await load(source, options);
     return Promise.all(views.map((view) => opponent.act(view)));
   },
 

@@ -1,4 +1,4 @@
-"""Checks that take minutes, most since they install other tools: `make test-portability` runs them."""
+"""Checks that take minutes, most since they install other tools: `make portability` runs them."""
 
 import json
 import sys

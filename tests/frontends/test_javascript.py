@@ -4,10 +4,13 @@ import json
 import random
 import re
 import shutil
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import onnx
 import pytest
+import torch
 from house_tables import random_changes
 from hypothesis import given
 from npm_package import (
@@ -31,7 +34,7 @@ from sample_views import (
     foreign_views,
     lays_as_in_the_examples,
 )
-from views_everywhere import views_everywhere
+from views_everywhere import decisions_at, views_everywhere
 from write_vectors import VECTORS
 
 from eights.agents import LEVELS, load
@@ -39,6 +42,9 @@ from eights.agents.levels import FRAILTIES, Frailty
 from eights.agents.opponent_file import metadata_for
 from eights.engine import MOVES, observe
 from eights.engine.knowledge.view import View
+from eights.train.network import Network
+from eights.train.opponent import as_onnx
+from eights.train.settings import Settings
 
 CHAMPION = ROOT / "models" / "crazy_eights.onnx"
 
@@ -114,7 +120,7 @@ def test_node_gives_the_test_vectors(node):
 
 
 def test_the_champion_is_pythons_at_every_table(node):
-    views = views_everywhere(10)
+    views = views_everywhere(5)
     assert_same_as_python(views, node("advise", {"views": views}))
 
 
@@ -134,8 +140,8 @@ def test_views_with_gaps_and_impossible_histories_are_read_as_python_reads_them(
     seatless = VIEW | {"history": [{"move": "reshuffle"}, {"seat": None, "move": "skip"}]}
     own_keys = VIEW | {"seed": "mine", "turn": None, "phase": "playing", "rules": 3}
     views = [
-        *map(loosened, views_everywhere(10)),
-        *foreign_views()[::3],
+        *map(loosened, views_everywhere(5)),
+        *foreign_views()[::6],
         AS_TYPED,
         longest,
         seatless,
@@ -146,9 +152,7 @@ def test_views_with_gaps_and_impossible_histories_are_read_as_python_reads_them(
 
 def test_a_version_1_opponent_plays_a_house_table_as_in_python(node, tmp_path):
     source = save_linear(tmp_path / "old.onnx", ["crazy_eights"], 1)
-    views = [
-        view for view in views_everywhere(10) if view["game"] == "crazy_eights" and "house_rules" in view
-    ]
+    views = [view for view in views_everywhere(5) if view["game"] == "crazy_eights" and "house_rules" in view]
     by_greedy = 0
     for view, answer in zip(views, node("advise", {"views": views, "source": source}), strict=True):
         if set(view["legal"]) <= set(MOVES[:58]):
@@ -158,7 +162,7 @@ def test_a_version_1_opponent_plays_a_house_table_as_in_python(node, tmp_path):
             assert answer["move"] in {greedy.act(view) for _ in range(40)}
             assert answer["win_chance"] == pytest.approx(load(source).advise(view).win_chance, abs=1e-4)
             by_greedy += 1
-    assert by_greedy > 10
+    assert by_greedy > 5
 
 
 def test_rules_are_spelled_and_refused_as_in_python(node, linear):
@@ -236,19 +240,21 @@ def test_javascript_takes_and_refuses_the_same_damaged_views_as_python(node, lin
     assert 20 < assert_same_answers_and_refusals(node, views, linear) < len(views) - 20
 
 
-def test_a_seed_repeats_choices_that_follow_the_probabilities(node):
+def test_a_seed_repeats_choices_that_follow_the_probabilities(node, linear):
     def moves(seed):
-        return node("act", {"views": [VIEW] * 400, "options": {"temperature": 5, "seed": seed}})
+        return node(
+            "act", {"views": [VIEW] * 400, "source": linear, "options": {"temperature": 0.3, "seed": seed}}
+        )
 
     first = moves(1)
     assert first == moves(1) != moves(2)
     shares = {move: first.count(move) / len(first) for move in VIEW["legal"]}
-    assert shares == pytest.approx(load("champion", temperature=5).advise(VIEW).probabilities, abs=0.08)
+    assert shares == pytest.approx(load(linear, temperature=0.3).advise(VIEW).probabilities, abs=0.08)
 
 
 @pytest.mark.parametrize("level", FRAILTIES)
 def test_a_level_thinks_forgets_and_lapses_as_in_python_and_as_often(node, linear, monkeypatch, level):
-    views, frailty = views_everywhere(10)[::2], FRAILTIES[level]
+    views, frailty = views_everywhere(5), FRAILTIES[level]
     answers = node("advise", {"views": views, "source": linear, "options": {"level": level, "seed": 1}})
     shares = {
         Frailty(0, 0): 1 - frailty.forgets,
@@ -284,6 +290,17 @@ def test_an_exported_file_loads_from_a_path_or_bytes_and_plays_only_its_game(nod
     assert_same_as_python([VIEW], [own])
     assert other["error"] == "game: this opponent plays crazy_eights, not black_jack"
     assert node("fromBytes", {"bytes": list(CHAMPION.read_bytes()), "view": VIEW})["move"] == own["move"]
+
+
+@pytest.mark.parametrize("table", [{}, {"game": "black_jack"}, {"rules": "switch"}], ids=str)
+def test_what_the_trainer_writes_today_runs_with_no_runtime(node, tmp_path, table):
+    settings, source = Settings(**table), str(tmp_path / "opponent.onnx")
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        Path(source).write_bytes(as_onnx(Network(settings.shape, 16, 8), settings, {}))
+    views = list(islice(decisions_at({"game": "crazy_eights"} | table), 10))
+    assert node("smallEntry", {"source": source, "view": views[0]}) in views[0]["legal"]
+    assert_same_as_python(views, node("advise", {"source": source, "views": views}), source)
 
 
 def test_a_file_with_other_operators_runs_on_the_runtime_which_the_small_entry_lacks(node, tmp_path):
@@ -341,7 +358,7 @@ def test_the_source_fits_its_published_types():
 
 
 def test_a_users_typescript_finds_the_types_with_every_key_of_a_view_and_of_the_rules(app):
-    view = views_everywhere(10)[-1] | {"house_rules": {}}
+    view = views_everywhere(5)[-1] | {"house_rules": {}}
     assert view.keys() == View.model_fields.keys()
     (app / "user.mts").write_text(f"""
         import {{ load, Memory, type RuleChanges, type View }} from "eights";

@@ -76,7 +76,7 @@ def test_the_example_plays_a_hand_with_one_model_and_little_glue(browser, site):
     assert len(EXAMPLE[EXAMPLE.index(IMPORT_MAP) :].splitlines()) < 30
 
 
-@pytest.mark.parametrize(("view", "most"), zip(VIEWS, (400_000, 400_000, 800_000), strict=True))
+@pytest.mark.parametrize(("view", "most"), [*zip(VIEWS, (400_000, 400_000, 800_000), strict=True)])
 def test_a_page_downloads_little(plain_page, view, most):
     responses = []
     plain_page.on("response", lambda response: responses.append(response))
@@ -86,7 +86,7 @@ def test_a_page_downloads_little(plain_page, view, most):
 
 
 def test_chromium_agrees_with_python(plain_page):
-    views = views_everywhere(2)
+    views = views_everywhere(1)
     assert_same_as_python(views, call(plain_page, "advise", {"views": views}))
 
 

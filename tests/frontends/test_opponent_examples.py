@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 from sample_views import VIEW, lays_as_in_the_examples, only_required, real_views
 from write_vectors import VECTORS, outputs_for, shipped_sessions
@@ -52,11 +53,20 @@ def test_the_bare_file_gets_the_engines_observation(capsys):
         np.testing.assert_allclose(example["observe"](view), observe(view), atol=1e-6)
 
 
-def test_the_manuals_views_are_sound():
+def test_the_manuals_python_runs_and_its_views_are_sound():
     page = (ROOT / "docs" / "frontends.md").read_text(encoding="utf-8")
+    exec(re.search("```python\n(.*?)```", page, re.DOTALL)[1], names := {})
+    assert names["move"] in ("7♦", "draw")
     views = [json.loads(block) for block in re.findall(r'```json\n(\{\s*"game".*?)```', page, re.DOTALL)]
     assert views
     assert all(load("champion").act(view) in view["legal"] for view in views)
+
+
+def test_the_shipped_files_suit_older_runtimes():
+    models = list(map(onnx.load, (ROOT / "models").glob("*.onnx")))
+    assert [(model.ir_version, *(each.version for each in model.opset_import)) for model in models] == [
+        (8, 15)
+    ] * 3
 
 
 def test_the_test_vectors_are_those_of_the_shipped_files():

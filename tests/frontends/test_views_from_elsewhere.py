@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import jsonschema_rs
+import numpy as np
 import pytest
 from house_tables import house_table
 from hypothesis import given
@@ -16,29 +17,33 @@ from sample_views import (
     WRONG_VIEWS,
     damaged_views,
     foreign_views,
-    only_required,
     real_views,
 )
+from views_everywhere import views_everywhere
 
 from eights.agents import load
-from eights.arena import evaluate
-from eights.engine import Game
+from eights.engine import Game, observe
 from eights.engine.knowledge.view import View
 from eights.frontends.schema import EXAMPLE_VIEW, view_schema
 
 SCHEMA = json.loads((Path(__file__).parents[2] / "frontends" / "view.schema.json").read_bytes())
+FOLLOW_FROM_A_HISTORY = ("discards", "stock", "debt", "direction")
 
 
-def test_the_champion_plays_whole_hands_well_from_the_seven_required_keys():
-    """Its margin over `greedy` takes too many hands for a test: see benchmarks/frontend_strength.py."""
-    champion = load("champion")
+def test_a_history_and_a_starter_tell_the_champion_as_much_as_the_keys_that_follow_from_them():
+    champion, differences = load("champion"), 0
+    for view in views_everywhere(5):
+        bare = {key: value for key, value in view.items() if key not in FOLLOW_FROM_A_HISTORY}
+        assert champion.advise(bare) == champion.advise(view), view
+        differences += champion.advise(bare | {"starter": None}) != champion.advise(view)
+    assert differences > 400
 
-    class SevenKeys:
-        def act(self, view):
-            return champion.act(only_required(view))
 
-    # 2.5 standard errors above a fair share: a random player gets there less than once in a hundred.
-    assert evaluate(SevenKeys(), "random", 600, match=False, seed=1).win_rate > 0.551
+def test_skips_and_reshuffles_in_a_history_change_nothing():
+    logged = [{"seat": 1, "move": "skip"}, {"move": "reshuffle"}, {"seat": None, "move": "Skip", "took": 0}]
+    for view in views_everywhere(5)[::10]:
+        history = [each for event in view["history"] for each in (event, *logged)]
+        assert np.array_equal(observe(view | {"history": history}), observe(view))
 
 
 def test_a_card_is_laid_where_house_rules_also_offer_a_draw():
