@@ -20,9 +20,10 @@ from .champion import Champion
 from .clues import NO_PAST, Past, past_of
 from .stopping import stop_if_asked
 
-_TURNS_AHEAD = 3  # A rollout averages the champion's win chance over so many of the searcher's choices.
-_LONGEST_ROLLOUT = 60  # Decisions. Fixed strategies can cycle for ever.
-_FIRST_DEALS, _MOST_DEALS_AT_ONCE = 32, 512
+# A rollout averages the champion's win chance over so many of the searcher's turns. Each costs a round.
+_TURNS_AGAINST_ONE, _TURNS_AGAINST_MORE = 3, 2
+_LONGEST_ROLLOUT = 40  # Decisions. Fixed strategies can cycle for ever.
+_FIRST_DEALS, _MOST_DEALS_AT_ONCE = 64, 512
 
 _CLOSE = 24.0  # Logits. A move that is further behind the champion's own is hardly ever better.
 _MOST_CANDIDATES = 4
@@ -63,7 +64,7 @@ class Search:
         moves, doubts = self.moves[:count], _DOUBT_PER_LOGIT * self._gaps[:count].clip(max=_CLOSE)
         outcomes, leader = np.empty((count, 0)), 0
         while len(moves) > 1 and (tried := outcomes.shape[1]) < deals:
-            more = min(max(tried, _FIRST_DEALS), _MOST_DEALS_AT_ONCE, deals - tried)
+            more = min(max(2 * tried, _FIRST_DEALS), _MOST_DEALS_AT_ONCE, deals - tried)
             outcomes = np.hstack([outcomes, self.outcomes(moves, more)])
             standing = (outcomes.sum(axis=1) - doubts) / (tried + more)
             leader = int(np.argmax(standing - _GOOD_EVIDENCE * _errors(outcomes, 0)))
@@ -97,6 +98,8 @@ def _errors(outcomes: Outcomes, baseline: int) -> Outcomes:
 
 def _played_on(tables: Tables, seat: int, champion: Champion) -> Outcomes:
     """The chance that `seat` wins at each table, once the champion has played a few turns in every seat."""
+    players = tables.kinds[0].players
+    ahead = _TURNS_AGAINST_ONE if players == 2 else _TURNS_AGAINST_MORE
     totals, turns, rows = np.zeros(len(tables)), np.zeros(len(tables), np.int64), tables.in_play()
     for _ in range(_LONGEST_ROLLOUT):
         stop_if_asked()
@@ -107,9 +110,9 @@ def _played_on(tables: Tables, seat: int, champion: Champion) -> Outcomes:
         opens = (tables.turn[rows] == seat) & (tables.array["phase"][rows] == OPEN)
         totals[rows] += scores.win_chances * opens
         turns[rows] += opens
-        goes_on = turns[rows] < _TURNS_AHEAD
+        goes_on = turns[rows] < ahead
         rows = rows[goes_on]
         tables.play(rows, champion.sample(scores)[goes_on])
         rows = rows[tables.legal[rows] != 0]
-    in_the_end = np.where(tables.legal == 0, tables.winner == seat, 1 / tables.kinds[0].players)
-    return (totals + (_TURNS_AHEAD - turns) * in_the_end) / _TURNS_AHEAD
+    in_the_end = np.where(tables.legal == 0, tables.winner == seat, 1 / players)
+    return (totals + (ahead - turns) * in_the_end) / ahead

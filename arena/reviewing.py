@@ -15,7 +15,8 @@ from .records import read
 from .review_report import Decision, Review, SeatInGame
 from .schedule import Progress
 
-_DEALS_TO_CHOOSE, _DEALS_TO_PRICE = 256, 512
+_DEALS_TO_CHOOSE, _DEALS_TO_PRICE = 192, 512
+_DEALS_FOR_A_CHANCE = 128  # Where the best move was played, and there is no loss to price.
 _NOISE = 2.0  # Standard errors.
 
 Reviewable = Game | dict[str, Any] | str | os.PathLike[str]
@@ -113,7 +114,7 @@ def _priced(
     best = MOVES[search.best_move(_DEALS_TO_CHOOSE, every_move=True)]
     # On new deals, since the luck that made a move look best would count against the one played.
     moves = np.array([MOVES.index(move) for move in dict.fromkeys([best, played])])
-    outcomes = search.outcomes(moves, _DEALS_TO_PRICE)
+    outcomes = search.outcomes(moves, _DEALS_FOR_A_CHANCE if best == played else _DEALS_TO_PRICE)
     lost = outcomes[0] - outcomes[-1]
     return Decision(
         file=file,

@@ -19,10 +19,12 @@ from eights.arena.rounds import Round
 from eights.arena.tally import Tally, interval, totals
 from eights.engine import Game
 from eights.engine.rules.options import Options
+from eights.frontends.answers import warm_up
 
 HANDS: dict[str, dict[str, Any]] = {"crazy_eights": {"match": False}, "black_jack": {}}
 PARTS = ("duels", "checks", "times", "reviews")
 REVIEWED_GAMES = 50
+TIMED_HANDS, LONGEST_HAND = 4, 150  # Fixed strategies can cycle until `max_moves`.
 ROUNDS = 60
 
 
@@ -71,22 +73,23 @@ def checks(pool: ProcessPoolExecutor, agent: str, games: int, seed: int) -> None
 
 def times(agent: str, seed: int) -> None:
     tables = [{"game": game, "players": seats, **HANDS[game]} for game in HANDS for seats in (2, 6)]
-    player = load(agent, seed)
+    player, champion = load(agent, seed), load("champion")
+    warm_up(player)
     for table in [*tables, {"game": "crazy_eights", "players": 2, "match": False, "rules": "draw_one"}]:
         moves, hands = [], []
-        for deal in range(seed, seed + 5):
-            game = Game(**table, seed=deal)
+        for deal in range(seed, seed + TIMED_HANDS):
+            game = Game(**table, seed=deal, max_moves=LONGEST_HAND)
             game.skip_forced()
             while not game.over:
                 view, started = game.view(game.turn), time.process_time()
-                game.play(player.act(view))
+                move = player.act(view)
                 moves.append(1000 * (time.process_time() - started))
+                game.play(move if game.turn == 0 else champion.act(view))
                 game.skip_forced()
             started = time.process_time()
             review(game)
             hands.append(time.process_time() - started)
         name = f"{table.get('rules', table['game'])}, {table['players']} seats"
-        del moves[:5], hands[0]  # These load the networks and the compiled code.
         report(f"{name}: the median move", statistics.median(moves), "ms", under=100)
         report(f"{name}: the slowest of {len(moves)}", max(moves), "ms", under=500)
         report(f"{name}: the slowest review of a hand, all seats", max(hands), "s", under=5)
