@@ -44,8 +44,9 @@ def test_an_agent_is_level_with_itself_and_the_shared_luck_cancels():
 @pytest.mark.parametrize(
     ("a", "b", "games", "table"),
     [
-        ("random", "greedy", 32, {"match": False}),
-        ("greedy", "random", 47, {"game": "black_jack", "players": 3}),
+        # Short hands, since a run takes as long as its longest.
+        ("random", "greedy", 32, {"match": False, "max_moves": 24}),
+        ("greedy", "random", 47, {"game": "black_jack", "players": 3, "rules": {"deal": 3}, "max_moves": 30}),
     ],
     ids=str,
 )

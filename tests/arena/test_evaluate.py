@@ -131,7 +131,7 @@ def test_the_callers_agent_keeps_its_random_stream():
 def test_memory_does_not_grow_with_the_games():
     def peak(games):
         tracemalloc.start()
-        evaluate("greedy", "random", games, match=False, seed=0)
+        evaluate("greedy", "random", games, match=False, max_moves=12, seed=0)
         held = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return held

@@ -82,12 +82,12 @@ def run_tiny_kernel(tmp_path):
     return run
 
 
-@pytest.mark.parametrize(("files", "kept"), [("*.nbc", 0), ("*.nbi", 40)])
-def test_a_damaged_cache_is_compiled_again_and_mended(run_tiny_kernel, tmp_path, files, kept):
+def test_a_damaged_cache_is_compiled_again_and_mended(run_tiny_kernel, tmp_path):
     assert run_tiny_kernel() == "42 compiled"
-    (path,) = tmp_path.rglob(files)
-    path.write_bytes(path.read_bytes()[:kept])
-    assert [run_tiny_kernel(), run_tiny_kernel()] == ["42 compiled", "42 cached"]
+    for files, kept in (("*.nbc", 0), ("*.nbi", 40)):
+        (path,) = tmp_path.rglob(files)
+        path.write_bytes(path.read_bytes()[:kept])
+        assert [run_tiny_kernel(), run_tiny_kernel()] == ["42 compiled", "42 cached"]
 
 
 def test_with_no_room_for_the_cache_it_runs_uncached(run_tiny_kernel):
