@@ -11,11 +11,14 @@ from numpy.typing import NDArray
 
 from .compiling.jit import kernel
 from .compiling.threads import in_parallel, shares_of
+from .knowledge.features import OBSERVATION_SIZE
 from .stepping import Arrays, is_accepted, step
 
 Array = NDArray[Any]
 _SMALLEST_SHARE = 1024  # Tables. Fewer take less time than waking a thread does.
 _BUSY_BYTES = 576  # Of a table: up to the end of its second seat.
+_OBSERVATION_BYTES = 4 * OBSERVATION_SIZE
+_FIRST_CACHE, _SECOND_CACHE = 3, 2  # As LLVM numbers them.
 
 
 class Cpu:
@@ -51,19 +54,24 @@ def _first_illegal(legal: Array, actions: Array) -> int:
 def _step(actions: Array, redeal: bool, first: int, stop: int, *parts: Any) -> None:
     arrays = Arrays(*parts)  # Numba is slow to take a named tuple from Python.
     for row in range(first, stop):
-        _prefetch(arrays.tables[min(row + 2, stop - 1)])
+        # The CPU does not foresee so long a stride, and the rules give it time to fetch.
+        _prefetch(arrays.tables, min(row + 2, stop - 1), _BUSY_BYTES, _FIRST_CACHE)  # type: ignore[call-arg]
+        _prefetch(arrays.observation, row, _OBSERVATION_BYTES, _SECOND_CACHE)
         step(arrays, row, actions[row], redeal)
 
 
-@intrinsic
-def _prefetch(_context: Any, table: Any) -> Any:
-    """Ask for a table before its turn. The CPU does not foresee so long a stride."""
+@intrinsic(prefer_literal=True)
+def _prefetch(_context: Any, array: Any, row: Any, size: Any, cache: Any) -> Any:
+    """Ask for the first `size` bytes of a row, before they are needed."""
 
-    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        start, number = builder.bitcast(arguments[0], cgutils.voidptr_t), ir.IntType(32)
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        rows, number = context.make_array(array)(context, builder, arguments[0]), ir.IntType(32)
+        offset = builder.mul(arguments[1], builder.extract_value(rows.strides, 0))
+        start = cgutils.pointer_add(builder, rows.data, offset, cgutils.voidptr_t)
         signature = ir.FunctionType(ir.VoidType(), [start.type, number, number, number])
         prefetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-        for offset in range(0, _BUSY_BYTES, 64):
-            builder.call(prefetch, [builder.gep(start, [number(offset)]), number(1), number(3), number(1)])
+        for line in range(0, size.literal_value, 64):
+            address = builder.gep(start, [number(line)])
+            builder.call(prefetch, [address, number(1), number(cache.literal_value), number(1)])
 
-    return types.void(table), emit
+    return types.void(array, types.intp, size, cache), emit
