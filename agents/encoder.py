@@ -7,7 +7,7 @@ This is the compiled form, for training and for batches. An exported file carrie
 (`train/encoder_graph.py`), and a test holds the two together.
 """
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +48,7 @@ _SCALARS, _HOUSE_SCALARS = ((part.start, part.stop) for part in (SCALARS, HOUSE_
 _SUIT_FEATURES = 16  # Before those by kind.
 _LOG = np.log(np.arange(MAX_CARDS + 1) + 1).astype(np.float32)  # Of one more than the index.
 _LOG_TEN = np.float32(np.log(10))
-_ZERO, _ONE, _NOT_QUITE = np.float32(0), np.float32(1), np.float32(NOT_QUITE)
+_ZERO, _ONE, _NOT_QUITE = cast(tuple[float, ...], (np.float32(0), np.float32(1), np.float32(NOT_QUITE)))
 
 
 class Shape(NamedTuple):
@@ -183,7 +183,7 @@ def _weight(table: Table, special: Any, card: int) -> np.float32:
 
 
 @hot_rule
-def _lacks_all(chances: Any, cards: int) -> np.float32:
+def _lacks_all(chances: Any, cards: int) -> float:
     lacks, slots = _ONE, in_slots(cards)
     while slots:
         lacks *= _ONE - _NOT_QUITE * chances[lowest(slots)]

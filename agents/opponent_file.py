@@ -101,7 +101,7 @@ class OpponentFile(Network):
             ("format_version", [OPPONENT_VERSION]),
             ("feature_version", OBSERVATION_SIZES),
         ):
-            if self.metadata.get(key) not in map(str, supported):
+            if self.metadata.get(key, "") not in map(str, supported):
                 readable = " and ".join(map(str, supported))
                 raise _refusal(
                     self._name, f"its {key} is {self.metadata.get(key)!r}; this release reads {readable}"

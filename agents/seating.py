@@ -45,7 +45,7 @@ class SeatedTables:
         readers = [number for number, agent in self.agents.items() if _needs_views(agent)]
         if not (for_viewing or readers or self.games):
             return
-        needs_views = (np.isin(self.agent_at[rows], readers).any(axis=1) | for_viewing).tolist()
+        needs_views = np.logical_or(np.isin(self.agent_at[rows], readers).any(axis=1), for_viewing).tolist()
         for row, seed, is_followed in zip(rows.tolist(), seeds.tolist(), needs_views, strict=True):
             self.games.pop(row, None)
             if is_followed:

@@ -70,7 +70,7 @@ class Summary:
         decisions = [decision for seat in seats for decision in seat.decisions]
         grades, graded = Counter(each.grade for each in decisions), [each for each in decisions if each.grade]
         lucks = [seat.lead + _lost_in(seat.decisions) for seat in seats if seat.lead is not None]
-        by_game = defaultdict(list)
+        by_game: dict[str | None, list[Decision]] = defaultdict(list)
         for seat in seats:
             by_game[seat.file] += seat.decisions
         return cls(

@@ -26,6 +26,9 @@ class LoggedTable:
     def __init__(self, table: Tables, earlier: NDArray[np.int64] | None = None) -> None:
         """`earlier` are events of this hand from before the log's own moves."""
         self.table = table
+        self.turn: int
+        self.legal: int
+        self.hands_played: int
         self.turn, self.legal, self.hands_played = table.array[["turn", "legal", "hands_played"]].item()
         self._first_move = self._length = 0 if earlier is None else len(earlier)
         self._events = np.empty((self._length + _SPARE_EVENTS, 3), np.int8)  # Seat, move, cards taken.

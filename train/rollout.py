@@ -113,7 +113,7 @@ class _Share:
             log_probs = log_softmax(logits if barred is None else logits.masked_fill(barred, NEVER), encoded)
             chosen, astray[step, where] = self._chosen(log_probs, encoded, where)
             actions[where], values[step, where] = encoded.action[chosen], log_odds.sigmoid()
-            played.append((where, encoded, barred, chosen, log_probs[chosen]))
+            played.append((where, (encoded, barred, chosen, log_probs[chosen])))
 
             self._batch.step_on_this_thread(actions)
             before, clocks = clocks, self._decisions.clocks()
@@ -131,7 +131,7 @@ class _Share:
         targets, weights = (values + advantages).clamp(0, 1), known.float()
         minibatches = [
             Minibatch(*choice, scaled[step, where], targets[step, where], weights[step, where])
-            for step, (where, *choice) in enumerate(played)
+            for step, (where, choice) in enumerate(played)
         ]
         ended, unfinished = (int((now - then).sum()) for now, then in zip(clocks[1:], first[1:], strict=True))
         return minibatches, ended, unfinished

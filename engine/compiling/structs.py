@@ -25,7 +25,7 @@ def record_in(numbers: NDArray[np.float32], first: int, dtype: np.dtype[Any]) ->
     return numbers[first : first + dtype.itemsize // 4].view(dtype).view(np.recarray)[0]
 
 
-@overload(record_in, jit_options={"_nrt": False, "forceinline": True})
+@overload(record_in, jit_options={"_nrt": False, "forceinline": True})  # type: ignore[typeddict-unknown-key]
 def _compiled_record_in(numbers, first, dtype):  # type: ignore[no-untyped-def]
     return lambda numbers, first, dtype: _cast(numbers, first, dtype)
 

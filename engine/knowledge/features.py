@@ -22,7 +22,7 @@ from ..rules.table import GO_ON, MAX_CARDS, MAX_SEATS, Table, seat_after
 OPTIONAL_KEYS = ("discards", "history", "stock", "scores", "debt", "direction", "calls")
 NO_DISCARDS, NO_HISTORY, NO_STOCK, NO_SCORES, NO_DEBT, NO_DIRECTION, NO_CALLS = range(len(OPTIONAL_KEYS))
 
-ByCard = Annotated[list[float], (np.float32, MAX_CARDS)]  # The pack by id, then the two Jokers.
+ByCard = Annotated[NDArray[np.float32], (np.float32, MAX_CARDS)]  # The pack by id, then the two Jokers.
 BySuit = Annotated[list[float], (np.float32, 4)]
 BySeat = Annotated[list[float], (np.float32, MAX_SEATS)]  # This seat, then the others in order of play.
 ByRivalAndSuit = Annotated[list[Any], (np.float32, 4 * (MAX_SEATS - 1))]

@@ -96,7 +96,7 @@ def _read_pick_ups(value: Any) -> tuple[int, ...]:
 
 
 def _write_pick_ups(amounts: Sequence[int]) -> dict[str, int]:
-    written = {}
+    written: dict[str, int] = {}
     for rank, name in enumerate(RANKS):
         cards = members(OF_RANK[rank])
         alike = len({amounts[card] for card in cards}) == 1
