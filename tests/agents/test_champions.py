@@ -9,35 +9,55 @@ from playing import play, position
 from eights.agents import LEVELS, load
 from eights.agents.opponent_file import OpponentFile
 from eights.arena import evaluate
-from eights.engine import Game
+from eights.engine import Batch
+from eights.engine.rules.house import PRESETS
 
 TWO_PLAYERS = [{"game": "crazy_eights", "match": False}, {"game": "black_jack"}]
-EVERY_SIZE = [
-    *({"game": "crazy_eights", "match": False, "players": players} for players in range(2, 5)),
-    *({"game": "black_jack", "players": players} for players in range(2, 7)),
+EVERY_SIZE = [table | {"players": players} for table in TWO_PLAYERS for players in range(2, 7)]
+EVERY_PRESET = [{"rules": preset, "match": False} for preset in PRESETS]
+HOUSE_TABLES = [
+    {"game": "black_jack", "rules": {"draw_by_choice": True}, "players": 3},
+    {"rules": "switch", "match": False, "players": 6},
 ]
 
 
-@pytest.mark.parametrize("game", ["crazy_eights", "black_jack"])
-def test_a_champion_is_small_and_self_taught_and_knows_its_chances(game):
-    path = files("eights.models") / f"{game}.onnx"
+@pytest.mark.parametrize("name", ["crazy_eights", "black_jack", "house_rules"])
+def test_a_champion_is_small_and_self_taught_as_its_card_says(name):
+    path = files("eights.models") / f"{name}.onnx"
     training = json.loads(OpponentFile.at(path).metadata["training"])
-    assert path.stat().st_size < 3_000_000
+    assert path.stat().st_size <= 700_000
     assert "against" not in training["settings"]
+    assert not {"mau_mau", "switch"} & {str(rules) for rules in training["settings"].get("rules", [])}
     assert f"{training['decisions']:,}" in path.with_suffix(".md").read_text("utf-8")
-    table = Game(game, seed=1)
-    assert 0 < load("champion").advise(table.view(table.turn)).win_chance < 1
 
 
-@pytest.mark.parametrize("table", EVERY_SIZE, ids=str)
+@pytest.mark.parametrize("table", EVERY_SIZE + EVERY_PRESET + HOUSE_TABLES, ids=str)
 def test_a_champion_takes_more_than_its_share(table):
-    result = evaluate("champion", "greedy", 6000, seed=1, **table)
+    result = evaluate("champion", "greedy", 3000, seed=1, **table)
     assert result.ci95[0] > result.fair_share
+
+
+@pytest.mark.parametrize("players", range(2, 7))
+def test_champions_do_not_pass_the_eights_round_for_ever(players):
+    batch, champion = Batch(size=1000, players=players, match=False, seed=1, redeal=False), load("champion")
+    while not batch.over.all():
+        batch.step(champion.act_batch(batch))
+    assert batch.tables().array["hands_unfinished"].mean() < 0.01
+
+
+def test_a_forgotten_last_card_costs_it_much_of_its_win_chance():
+    def chance_after(call):
+        game = position("black_jack", "9H 4C | 9C 6D TD", "5H", calls="manual")
+        return load("champion").advise(play(game, "9H", call, "9C").view(0)).win_chance
+
+    assert chance_after("call:last_card") > 0.9
+    assert chance_after("call:none") < 0.75
 
 
 @pytest.mark.parametrize("table", TWO_PLAYERS, ids=str)
 def test_each_level_is_clearly_harder_than_the_last(table):
     easy, medium, hard = (evaluate(f"champion@{level}", "greedy", 4000, seed=1, **table) for level in LEVELS)
+    assert 0.41 < easy.win_rate < 0.5
     assert easy.ci95[1] < medium.ci95[0]
     assert medium.ci95[1] < hard.ci95[0]
 
