@@ -16,6 +16,7 @@ class Clocks(NamedTuple):
     moves: Tensor  # In the hand in play.
     hands_ended: Tensor
     hands_unfinished: Tensor
+    spare_cards: Tensor  # In the stock and the pile.
 
 
 class CpuDecisions:
@@ -30,4 +31,7 @@ class CpuDecisions:
         return Encoded(*map(torch.from_numpy, encoded(self._tables, chosen, observations, self._shape)))
 
     def clocks(self) -> Clocks:
-        return Clocks(*(torch.from_numpy(self._tables[field].copy()) for field in Clocks._fields))
+        tables = self._tables
+        counted = (tables[field].copy() for field in ("moves", "hands_ended", "hands_unfinished"))
+        spare_cards = tables["stock_size"] + np.bitwise_count(tables["discards"])
+        return Clocks(*map(torch.from_numpy, (*counted, spare_cards)))

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from ..agents.encoder import SCRATCH_SIZE, Encoded, Shape, encode
 from ..engine import Batch
+from ..engine.compiling.bits import count
 from ..engine.cuda import DeviceArray, cuda, launch
 from .decisions import Clocks
 
@@ -84,8 +85,7 @@ def _read_clocks(tables: DeviceArray, clocks: DeviceArray) -> None:
     row = cuda.grid(1)
     if row < len(tables):
         table = tables[row]
-        clocks[0, row], clocks[1, row], clocks[2, row] = (
-            table.moves,
-            table.hands_ended,
-            table.hands_unfinished,
-        )
+        clocks[0, row] = table.moves
+        clocks[1, row] = table.hands_ended
+        clocks[2, row] = table.hands_unfinished
+        clocks[3, row] = table.stock_size + count(table.discards)

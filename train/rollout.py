@@ -15,12 +15,14 @@ from ..engine.knowledge.features import OPTIONAL_KEYS
 from ..engine.rules.cards import CALL_CARDS
 from ..engine.tables import Tables
 from .advantages import seat_advantages
-from .decisions import CpuDecisions
+from .decisions import Clocks, CpuDecisions
 from .network import NEVER, Network, log_softmax, sample
 from .settings import Settings
 
 LONG_HAND = 300  # Moves. Past these, a win is worth less with every decision, so that stalling does not pay.
 OVERTIME_DISCOUNT = 0.98
+CIRCLING_DISCOUNT = 0.5
+_FEWEST_SPARE_CARDS = 3  # With no more in the stock and under the top card, the eights alone go round.
 LOOSEST = 0.7  # The largest share of a loose table's moves that are random.
 _SMALLEST_SHARE = 512  # Tables that are worth a thread.
 
@@ -98,13 +100,13 @@ class _Share:
     def collect(self, network: Network) -> tuple[list[Minibatch], int, int]:
         shape, device = (self._settings.steps, self._batch.size), self._settings.device
         turn = torch.empty(shape, dtype=torch.int64, device=device)
-        done, astray, overtime = torch.zeros((3, *shape), dtype=torch.bool, device=device)
-        values = torch.zeros(shape, device=device)
+        done, astray = torch.zeros((2, *shape), dtype=torch.bool, device=device)
+        values, discount = torch.zeros((2, *shape), device=device)
         outcomes = torch.empty((*shape, self._batch.players), device=device)
         played = []
         first = clocks = self._decisions.clocks()
         for step in range(self._settings.steps):
-            turn[step], overtime[step] = self._turn, clocks.moves > LONG_HAND
+            turn[step] = self._turn
             rows, actions = self._rival_moves()
             where = slice(None) if rows is None else rows
             encoded = self._decisions.encoded(rows)
@@ -120,8 +122,8 @@ class _Share:
             # Only a win counts, and not one by points after `max_moves`.
             is_finished = clocks.hands_unfinished == before.hands_unfinished
             done[step], outcomes[step] = self._done, (self._rewards > 0) & is_finished[:, None]
+            discount[step] = discount_between(before, clocks)
 
-        discount = torch.where(overtime, OVERTIME_DISCOUNT, 1.0)
         advantages, known = seat_advantages(
             turn, values, outcomes, done, self._settings.gae_lambda, discount, astray
         )
@@ -133,8 +135,11 @@ class _Share:
             Minibatch(*choice, scaled[step, where], targets[step, where], weights[step, where])
             for step, (where, choice) in enumerate(played)
         ]
-        ended, unfinished = (int((now - then).sum()) for now, then in zip(clocks[1:], first[1:], strict=True))
-        return minibatches, ended, unfinished
+        ended, unfinished = (
+            clocks.hands_ended - first.hands_ended,
+            clocks.hands_unfinished - first.hands_unfinished,
+        )
+        return minibatches, int(ended.sum()), int(unfinished.sum())
 
     def _rival_moves(self) -> tuple[Tensor | None, Tensor]:
         """The tables where the learner is to move, if not all, and actions for the others."""
@@ -167,6 +172,19 @@ class _Share:
         )
         any_move = sample(log_softmax(torch.zeros_like(log_probs), encoded).exp(), encoded, self._generator)
         return torch.where(astray, any_move, chosen), astray
+
+
+def discount_between(before: Clocks, after: Clocks) -> Tensor:
+    """What a decision leaves of a win.
+
+    It circles if the next player can only draw a wild card and lay it again. Each seat would rather
+    that another broke the circle. Sampled moves soon do, but best moves never would, so it costs at once.
+    """
+    is_dry = torch.maximum(before.spare_cards, after.spare_cards) <= _FEWEST_SPARE_CARDS
+    circles = is_dry & (after.moves - before.moves > 2)
+    return torch.where(
+        circles, CIRCLING_DISCOUNT, torch.where(before.moves > LONG_HAND, OVERTIME_DISCOUNT, 1.0)
+    )
 
 
 def _decisions_on(device: str) -> Any:

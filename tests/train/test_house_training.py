@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from playing import play, position
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from training import ROLLOUT, TINY, checkpoint_in, flags, refusal
 
@@ -19,6 +20,7 @@ from eights.engine.rules.house import PRESETS, rules_of
 from eights.engine.rules.options import Options
 from eights.engine.validation import read_toml
 from eights.train import export, rollout, train
+from eights.train.decisions import CpuDecisions
 from eights.train.ppo import Learner
 from eights.train.rollout import SelfPlay
 from eights.train.settings import Settings, parse_settings
@@ -96,6 +98,18 @@ def test_a_win_is_worth_less_in_a_long_hand(monkeypatch):
         monkeypatch.setattr(rollout, "LONG_HAND", moves)
         worth.append(collected(settings).steps[0][0].win_chance.mean())
     assert 0 < worth[1] < 0.9 * worth[0]
+
+
+@pytest.mark.parametrize(("suit", "left"), [("suit:C", 0.5), ("suit:H", 1.0)])
+def test_passing_the_last_eights_round_costs_at_once(suit, left):
+    hearts = [card for card in MOVES[:52] if card[1] == "H" and card[0] != "8"]
+    others = [card for card in MOVES[:52] if card[1] != "H" and card[0] != "8"]
+    game = position("crazy_eights", f"8S {' '.join(others)} | {' '.join(hearts)}", "8H", match=False)
+    batch = Batch.from_games([play(game, "8S")])
+    decisions = CpuDecisions(batch, Settings().shape)
+    before = decisions.clocks()
+    batch.step([MOVES.index(suit)])
+    assert rollout.discount_between(before, decisions.clocks()).tolist() == [left]
 
 
 def test_the_share_of_unfinished_hands_is_shown_and_logged(tmp_path, monkeypatch, capsys):
