@@ -526,5 +526,7 @@ def test_axe_finds_nothing(sit, size):
         person.tap(*taps)
         assert findings(person) == []
     assert person.result.is_visible()
-    person.tap("Review", "Next")
+
+    person = sit(thrown_away(), size=size)
+    person.tap("Review", "Next", "Next")
     assert findings(person) == []

@@ -39,7 +39,8 @@ def opened(monkeypatch):
 
 
 def test_with_no_arguments_the_page_is_left_to_resume(opened):
-    assert opened() == ("http://127.0.0.1:8000/", ["champion", "random", "greedy", "tips", "ismcts"])
+    agents = ["champion", "random", "greedy", "tips", "ismcts", "master"]
+    assert opened() == ("http://127.0.0.1:8000/", agents)
 
 
 def test_the_table_asked_for_reaches_the_page(opened):
