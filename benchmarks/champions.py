@@ -43,9 +43,12 @@ def worst_tenth(agent: str, size: int, seed: int, table: dict[str, Any]) -> floa
     """How far `win_chance` is from the truth, in positions from loose play with the agent playing on."""
     batch, rng = Batch(size=size, seed=seed, **table), np.random.default_rng(seed)
     player, blunderer = load(agent), load("random", seed)
+    asks_forced = batch.tables().array["asks_forced"]
+    asks_forced[:] = True  # People ask for advice there too.
     for _ in range(LOOSE_STEPS):
         is_loose = rng.random(size) < LOOSE_SHARE
         batch.step(np.where(is_loose, blunderer.act_batch(batch), player.act_batch(batch)))
+    asks_forced[:] = False
     (_, chances), seats = player.advise_batch(batch), batch.turn.copy()
     errors, tenths = chances - (played_out(batch, agent).winner == seats), np.minimum(chances * 10 // 1, 9)
     by_tenth = [errors[tenths == tenth] for tenth in range(10)]

@@ -33,7 +33,7 @@ def ours(settings: Settings) -> tuple[Work, int]:
     learner, self_play, rng = Learner(settings), SelfPlay(settings, seed=0), np.random.default_rng(0)
 
     def work() -> int:
-        with torch_set_for(self_play.threads, settings.device):
+        with torch_set_for(settings.device):
             learner.update(self_play.collect(learner.network), 0.0, rng)
         return settings.steps * settings.tables
 

@@ -62,7 +62,7 @@ def step(arrays: Arrays, row: int, action: int, redeal: bool) -> None:
     for seat in range(table.players):
         rewards[seat] = earned(table, seat)
     hands_played = table.hands_played
-    play_on(table, action if decides else NO_MOVE, True)
+    play_on(table, action if decides else NO_MOVE, not table.asks_forced)
     pays = decides and table.hands_played != hands_played
     for seat in range(table.players):
         rewards[seat] = earned(table, seat) - rewards[seat] if pays else 0

@@ -1,4 +1,8 @@
+import os
 import signal
+
+# The tests run a process on each core, so torch's own threads would only spin against each other.
+os.environ["OMP_NUM_THREADS"] = "1"
 
 # A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -59,10 +59,6 @@ class SelfPlay:
         shares = shares_of(len(tables), _SMALLEST_SHARE if settings.device == "cpu" else len(tables))
         self._shares = [_Share(settings, tables.take(np.array(rows)), rng) for rows in shares]
 
-    @property
-    def threads(self) -> int:
-        return len(self._shares)
-
     def collect(self, network: Network) -> Rollout:
         steps, ended, unfinished = zip(
             *in_parallel(lambda share: share.collect(network), self._shares), strict=True
@@ -81,6 +77,7 @@ class _Share:
         )
         looseness = LOOSEST * rng.random(size) * (rng.random(size) < settings.loose_play)
         self._looseness = torch.tensor(looseness, dtype=torch.float32, device=device)
+        tables.array["asks_forced"] = looseness > 0
         self._bars_promises = bool(tables.array["manual_calls"].any()) and not settings.promises
         breakers = (rng.random(tables.scores.shape) < settings.promise_breakers) & tables.array[
             "manual_calls"

@@ -68,7 +68,7 @@ def _train_ppo(run: RunFolder, processes: Processes) -> None:
     processes.from_leader(run.write_settings)
     _say(processes, f"Training in {run.path}")
     with _noting_interrupts() as interrupted, contextlib.ExitStack() as stack:
-        stack.enter_context(torch_set_for(self_play.threads, settings.device))
+        stack.enter_context(torch_set_for(settings.device))
         monitor = None
         if processes.leads:
             monitor = stack.enter_context(Monitor(run.path, settings, counters, learner.network))
@@ -121,10 +121,13 @@ def _export(learner: Learner, counters: Counters, out: Path) -> None:
 
 
 @contextlib.contextmanager
-def torch_set_for(threads: int, device: str) -> Iterator[None]:
-    """Our own threads share torch's cores out, and a GPU multiplies at its quicker, coarser precision."""
+def torch_set_for(device: str) -> Iterator[None]:
+    """The threads are our own: torch's wait by spinning, which on a busy machine costs twentyfold.
+
+    A GPU multiplies at its quicker, coarser precision.
+    """
     cores, precision = torch.get_num_threads(), torch.get_float32_matmul_precision()
-    torch.set_num_threads(max(cores // threads, 1))
+    torch.set_num_threads(1)
     torch.set_float32_matmul_precision("high" if device == "cuda" else precision)
     try:
         yield

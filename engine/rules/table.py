@@ -44,6 +44,7 @@ class Table:
     is_match: Flag
     manual_calls: Flag
     rewards_points: Flag
+    asks_forced: Flag  # A `Batch` stops at its forced moves too, so that a trainer's value meets them.
     missing: Small  # The view's optional keys that its observations do without, as bits.
     target: Number
     max_moves: Number

@@ -48,10 +48,10 @@ def test_champions_do_not_pass_the_eights_round_for_ever(players):
 def test_a_forgotten_last_card_costs_it_much_of_its_win_chance():
     def chance_after(call):
         game = position("black_jack", "9H 4C | 9C 6D TD", "5H", calls="manual")
-        return load("champion").advise(play(game, "9H", call, "9C").view(0)).win_chance
+        return load("champion").advise(play(game, f"9H {call} 9C call:none").view(0)).win_chance
 
     assert chance_after("call:last_card") > 0.9
-    assert chance_after("call:none") < 0.75
+    assert 0.3 < chance_after("call:none") < 0.7  # Played out, it is about a half.
 
 
 @pytest.mark.parametrize("table", TWO_PLAYERS, ids=str)

@@ -148,8 +148,8 @@ def test_deals_are_spent_only_where_moves_are_close_and_never_past_the_budget(mo
     for game in decisions_at(TABLES[:1] * 30):
         spent.append(0)
         search_at(game).best_move(200)
-    assert max(spent) == 200
-    assert np.mean(spent) < 140
+    assert (min(spent), max(spent)) == (0, 200)
+    assert any(0 < deals < 200 for deals in spent)
 
 
 def test_a_bare_table_is_searched_too():

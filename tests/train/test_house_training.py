@@ -136,6 +136,13 @@ def test_loose_play_reaches_moves_that_the_policy_never_makes_and_learns_nothing
     assert not torch.cat(barred).any()
 
 
+@pytest.mark.parametrize("loose_play", [0, 1])
+def test_only_loose_tables_show_the_value_their_forced_moves(loose_play):
+    played = collected(Settings(tables=64, steps=12, seed=1, loose_play=loose_play))
+    fewest_moves = min(part.encoded.decision.bincount().min() for (part,) in played.steps)
+    assert fewest_moves == (1 if loose_play else 2)
+
+
 def advice(agent, **table):
     batch, mover = Batch(size=200, seed=1, **table), load("greedy", seed=1)
     for _ in range(6):

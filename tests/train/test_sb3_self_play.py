@@ -72,12 +72,11 @@ def test_self_play_that_could_not_work_is_refused(algorithm, make, cause):
         algorithm("MlpPolicy", make()).learn(1, SelfPlayCallback())
 
 
-def test_a_short_run_of_the_recipe_clearly_beats_random(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(sb3_recipe, "TABLES", 512)
-    opponent = train_sb3(tmp_path, HAND, minutes=None, decisions=250_000, seed=0, device="cpu")
+def test_a_short_run_of_the_recipe_beats_greedy(tmp_path, capsys):
+    opponent = train_sb3(tmp_path, HAND, minutes=None, decisions=1_000_000, seed=0, device="cpu")
     assert opponent == tmp_path / "opponent.onnx"
     assert "against greedy" in capsys.readouterr().err
-    assert evaluate(opponent, "random", 4000, match=False, seed=123).ci95[0] > 0.55
+    assert evaluate(opponent, "greedy", 10_000, match=False, seed=123).ci95[0] > 0.5
 
 
 def test_under_house_rules_it_leaves_a_version_2_opponent_that_does_not_hoard(tmp_path, monkeypatch):
