@@ -167,7 +167,9 @@ class _Share:
         astray = (
             torch.rand(len(chosen), generator=self._generator, device=chosen.device) < self._looseness[where]
         )
-        any_move = sample(log_softmax(torch.zeros_like(log_probs), encoded).exp(), encoded, self._generator)
+        even = log_softmax(torch.zeros_like(log_probs), encoded).exp()
+        any_move = sample(even, encoded, self._generator)
+        astray &= even[any_move] < 1  # A forced move is the policy's own.
         return torch.where(astray, any_move, chosen), astray
 
 
