@@ -23,7 +23,7 @@ LONG_HAND = 300  # Moves. Past these, a win is worth less with every decision, s
 OVERTIME_DISCOUNT = 0.98
 CIRCLING_DISCOUNT = 0.5
 _FEWEST_SPARE_CARDS = 3  # With no more in the stock and under the top card, the eights alone go round.
-LOOSEST = 0.7  # The largest share of a loose table's moves that are random.
+LOOSEST = 0.7  # The largest share of a loose seat's moves that are random.
 _SMALLEST_SHARE = 512  # Tables that are worth a thread.
 
 
@@ -67,11 +67,16 @@ class SelfPlay:
 
 
 class _Share:
-    """The learner plays every seat or, against a fixed agent, one seat at each table."""
+    """The learner learns from every seat, or from one alone against a fixed agent or at a loose table.
+
+    Only that seat makes random moves. If its rivals did, the moves that gave them the fewest choices
+    would be the likeliest to count, and the value would be too hopeful.
+    """
 
     def __init__(self, settings: Settings, tables: Tables, rng: np.random.Generator) -> None:
         size, device, seed = len(tables), settings.device, int(rng.integers(2**63))
         self._settings = settings
+        self._seats = torch.tensor(tables.array["players"].astype(np.int64), device=device)
         self._learner_seat = torch.tensor(
             rng.integers(tables.array["players"]), dtype=torch.int64, device=device
         )
@@ -126,6 +131,9 @@ class _Share:
         )
         if self._rival:
             known &= turn == self._learner_seat
+        else:
+            known &= (turn == self._learner_seat) | (self._looseness == 0)
+            self._learner_seat = (self._learner_seat + 1) % self._seats  # To meet a rival's loose play too.
         scaled = advantages * known / (advantages[known].square().mean().nan_to_num().sqrt() + 1e-6)
         targets, weights = (values + advantages).clamp(0, 1), known.float()
         minibatches = [
@@ -164,9 +172,8 @@ class _Share:
         chosen = sample(log_probs.exp(), encoded, self._generator)
         if not self._settings.loose_play:
             return chosen, False
-        astray = (
-            torch.rand(len(chosen), generator=self._generator, device=chosen.device) < self._looseness[where]
-        )
+        looseness = (self._looseness * (self._turn == self._learner_seat))[where]
+        astray = torch.rand(len(chosen), generator=self._generator, device=chosen.device) < looseness
         even = log_softmax(torch.zeros_like(log_probs), encoded).exp()
         any_move = sample(even, encoded, self._generator)
         astray &= even[any_move] < 1  # A forced move is the policy's own.

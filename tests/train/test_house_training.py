@@ -143,6 +143,15 @@ def test_only_loose_tables_show_the_value_their_forced_moves(loose_play):
     assert fewest_moves == (1 if loose_play else 2)
 
 
+def test_a_loose_table_teaches_one_seat_whose_rivals_keep_to_the_policy():
+    settings = Settings(
+        game="black_jack", calls="manual", players=3, tables=64, steps=30, seed=1, loose_play=1
+    )
+    parts = [part for (part,) in collected(settings).steps]
+    known = torch.stack([part.known for part in parts])
+    assert 0.1 < known.mean() < 1 / 3
+
+
 def advice(agent, **table):
     batch, mover = Batch(size=200, seed=1, **table), load("greedy", seed=1)
     for _ in range(6):
