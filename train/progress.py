@@ -17,6 +17,7 @@ class TrainingProgress:
         self._against = against
         self._first_decision = decisions
         self._win_rate: float | None = None
+        self._tenths = 0
 
     def __enter__(self) -> Self:
         self._started = time.monotonic()
@@ -32,6 +33,8 @@ class TrainingProgress:
         is_news = win_rate is not None and win_rate != self._win_rate
         if is_news:
             self._win_rate = win_rate
+        elif self._win_rate is None:  # With no learning curve, each tenth of the run is news.
+            is_news, self._tenths = int(10 * fraction) > self._tenths, int(10 * fraction)
         speed = (decisions - self._first_decision) / max(time.monotonic() - self._started, 1e-3)
         status = f"{decisions / 1e6:.1f}M decisions, {speed / 1e3:.0f}k/s"
         if self._win_rate is not None:
