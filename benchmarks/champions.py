@@ -1,4 +1,4 @@
-"""The two standard champions at every table and level, as the tables of docs/results.md."""
+"""The two standard champions at every table and level, as the tables of their model cards."""
 
 import argparse
 from collections.abc import Iterator

@@ -75,7 +75,7 @@ def seconds_to_stop(*arguments: str) -> float:
         time.sleep(SECONDS_TO_GET_GOING)
         started = time.perf_counter()
         command.send_signal(signal.SIGINT)
-        assert command.wait() == 130
+        assert command.wait(timeout=30) == 130
         return time.perf_counter() - started
 
 

@@ -1,4 +1,4 @@
-"""The champion under the presets and under random rules, as the tables of docs/results.md."""
+"""The champion under the presets and under random rules, as the tables of its model card."""
 
 import argparse
 import random
