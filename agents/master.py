@@ -9,7 +9,7 @@ from ..engine.validation import whole_number
 from .base import BuiltInAgent
 from .search import Search
 
-DEFAULT_DEALS = 512
+DEFAULT_DEALS = 1024
 MAX_DEALS = 100_000
 
 

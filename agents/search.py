@@ -21,7 +21,7 @@ from .clues import NO_PAST, Past, past_of
 from .stopping import stop_if_asked
 
 # A rollout averages the champion's win chance over so many of the searcher's turns. Each costs a round.
-_TURNS_AGAINST_ONE, _TURNS_AGAINST_MORE = 3, 2
+_TURNS_AGAINST_ONE, _TURNS_AGAINST_MORE = 6, 2
 _LONGEST_ROLLOUT = 40  # Decisions. Fixed strategies can cycle for ever.
 _FIRST_DEALS, _MOST_DEALS_AT_ONCE = 64, 512
 

@@ -135,6 +135,6 @@ if __name__ == "__main__":
     parser.add_argument("--agent", default="master", help="or one with another budget, such as master@128")
     parser.add_argument("--earlier", type=Path, metavar="FOLDER", help="of older champions, to duel instead")
     parser.add_argument("--games", type=int, default=6000, help="of each duel; a check has a sixth as many")
-    parser.add_argument("--seed", type=int, default=8001)
+    parser.add_argument("--seed", type=int, default=8002)
     parser.add_argument("--workers", type=int, help="processes; the default is every core")
     main(**vars(parser.parse_args()))
