@@ -42,7 +42,7 @@ def test_a_certain_win_thrown_away_loses_everything():
     [
         (position("black_jack", "5C 5D | 9S", "5H"), "5C end", "5D"),
         (position("crazy_eights", "8S 9H | 2C 3D", "7D", match=False), "8S suit:C", "suit:H"),
-        (position("black_jack", "JH 4D | 9S 3C", "JC", debt=7, rules={"draw_by_choice": True}), "draw", "JH"),
+        (position("black_jack", "JH 4H | 9S 3C", "JC", debt=7, rules={"draw_by_choice": True}), "draw", "JH"),
         (position("black_jack", "5H 9H | 9S 3C", "4H", calls="manual"), "5H call:none", "call:last_card"),
     ],
     ids=["not_going_out", "naming_a_suit_not_held", "taking_seven_cards", "forgetting_the_call"],
