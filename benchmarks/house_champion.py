@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from markdown_table import print_table, win_rate
+from master import HANDS
 
 from eights.arena import evaluate
 from eights.engine import Game
@@ -40,13 +41,13 @@ def random_tables(seed: int) -> Iterator[dict[str, Any]]:
     rng, found = random.Random(seed), 0
     while found < RULE_SETS:
         game = GAMES[found % 2]
-        table = {"game": game, "rules": random_changes(game, rng), "match": False}
+        rules = random_changes(game, rng)
         try:
-            Game(**table)
+            Game(game, rules=rules)
         except ValueError:
             continue
         found += 1
-        yield table
+        yield {"game": game, "rules": rules, **HANDS[game]}
 
 
 def under_random_rules(agent: str, games: int, seed: int) -> None:
