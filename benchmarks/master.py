@@ -63,7 +63,8 @@ def checks(pool: ProcessPoolExecutor, agent: str, games: int, seed: int) -> None
     cases += [
         (f"{game}, 4", "champion", {"game": game, "players": 4, **table}) for game, table in HANDS.items()
     ]
-    cases += [("draw_one", "champion", {"rules": "draw_one", "match": False})]
+    # Without a limit, a hand of hoarding can take minutes.
+    cases += [("draw_one", "champion", {"rules": "draw_one", "match": False, "max_moves": 200})]
     rows = [
         [name, rival, *(win_rate(pool, each, rival, games, seed, **table) for each in (agent, "champion"))]
         for name, rival, table in cases
