@@ -54,9 +54,13 @@ def test_a_planted_blunder_is_found(game, moves, best):
     assert (last.index, last.best, last.grade) == (len(moves.split()) - 1, best, "blunder")
 
 
-def test_it_advises_against_keeping_a_card_that_cannot_finish():
-    game = position("crazy_eights", "8S 9H | 2C 3D", "7H", match=False, rules={"cannot_finish": "8"})
-    assert review(play(game, "9H"), seat=0).decisions[-1].best == "8S"
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("cannot_finish", "grade"), [("8", "blunder"), ("none", None)])
+def test_it_advises_against_keeping_a_card_that_cannot_finish(cannot_finish, grade, seed):
+    """With no stock and only hearts in the other hand, the rules settle each line, whoever plays on."""
+    rules = {"pack": "7H,9H,TH,JH,QH,KH,8S", "deal": 2, "empty_stock": "pass", "cannot_finish": cannot_finish}
+    game = position("crazy_eights", "8S 9H | QH KH", "7H", discards="TH JH", match=False, rules=rules)
+    assert review(play(game, "9H"), seat=0, seed=seed).decisions[-1].grade == grade
 
 
 def test_a_choice_between_twins_gets_no_grade():
