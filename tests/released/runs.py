@@ -1,6 +1,6 @@
 """Seeded runs whose results a release has promised, through public names alone.
 
-`digests.json` holds what `cccafb3` gave: `python runs.py > digests.json` with that release on the path.
+`digests.json` holds what `d26018f` gave: `python runs.py > digests.json` with that release on the path.
 This file shares nothing with the other tests, so that no change to them can move a digest.
 """
 
@@ -22,14 +22,34 @@ TABLES = [
     *({"game": "black_jack", "players": n, "calls": c} for n in range(2, 7) for c in ("auto", "manual")),
 ]
 SOME_TABLES = [TABLES[index] for index in (0, 3, 6, 11)]
+# A preset's name means the preset as it now is, so those that have changed are spelled as they were.
+# fmt: off
+SPELLED = {
+    "mau_mau": {
+        "pack": 32, "deal": 5, "draw_limit": 1, "draw_by_choice": True,
+        "wild": ["J"], "names_suit": ["J"], "pick_up": {"7": 2}, "skip": ["8"],
+    },
+    "switch": {
+        "deal": 7, "draw_limit": 1, "draw_by_choice": True, "lay_after_draw": False, "sets": True,
+        "wild": ["A"], "names_suit": ["A"], "pick_up": {"2": 2, "KC": 5, "KS": 5}, "cancels": ["KD", "KH"],
+        "skip": ["8"], "reverse": ["J"],
+    },
+    "further_keys": {
+        "jokers": 2, "draw_limit": 1, "draw_by_choice": True, "lay_after_draw": True,
+        "wild": ["8"], "names_suit": ["8"], "pick_up": {"2": 2, "X": 4}, "skip": ["T"], "reverse": ["K"],
+        "starter_acts": True, "turn_after_pick_up": True, "wild_on_wild": False, "only_drawn": True,
+        "cannot_finish": ["8", "X"],
+    },
+}
+# fmt: on
 HOUSE_TABLES = [
     {"game": "crazy_eights", "players": 2, "match": False, "rules": "draw_one"},
     {"game": "crazy_eights", "players": 3, "match": False, "rules": "draw_three"},
     {"game": "crazy_eights", "players": 2, "match": False, "rules": "free_draw"},
     {"game": "crazy_eights", "players": 4, "match": True, "rules": "action_cards"},
     {"game": "crazy_eights", "players": 5, "match": False, "rules": "open_spiel"},
-    {"game": "crazy_eights", "players": 2, "match": True, "rules": "mau_mau"},
-    {"game": "crazy_eights", "players": 3, "match": False, "rules": "switch"},
+    {"game": "crazy_eights", "players": 2, "match": True, "rules": SPELLED["mau_mau"]},
+    {"game": "crazy_eights", "players": 3, "match": False, "rules": SPELLED["switch"]},
     {"game": "crazy_eights", "players": 6, "match": False, "rules": {"jokers": 1, "empty_stock": "end"}},
     {"game": "black_jack", "players": 2, "calls": "auto", "rules": {}},
     {
@@ -38,8 +58,10 @@ HOUSE_TABLES = [
         "calls": "manual",
         "rules": {"pack": 32, "deal": 4, "draw_by_choice": True, "stacking": False, "cover": ["T"]},
     },
+    {"game": "crazy_eights", "players": 3, "match": True, "rules": SPELLED["further_keys"]},
+    {"game": "black_jack", "players": 2, "calls": "manual", "rules": SPELLED["further_keys"]},
 ]
-SOME_HOUSE_TABLES = [HOUSE_TABLES[index] for index in (5, 9)]
+SOME_HOUSE_TABLES = [HOUSE_TABLES[index] for index in (5, 9, 10)]
 EVERY_TABLE = TABLES + HOUSE_TABLES
 GYMNASIUM_IDS = {"crazy_eights": "eights/CrazyEights-v0", "black_jack": "eights/BlackJack-v0"}
 REQUIRED = ("game", "seat", "hand", "hand_sizes", "top", "suit", "legal")
@@ -89,7 +111,9 @@ def positions(table, every):
 
 
 def moves(table):
-    yield from records(EVERY_TABLE.index(table))
+    """A record is written in its newest version, so it is given the version that the release wrote."""
+    for record in records(EVERY_TABLE.index(table)):
+        yield record | {"version": 2 if "rules" in table else 1}
 
 
 def views(table):
@@ -136,7 +160,7 @@ def odd_views(table):
             }
             history.insert(chooser.randint(0, len(history)), event)
         legal = view["legal"] + chooser.choice([[], ["draw"], ["pass"]])
-        yield observe(view | {"history": history, "legal": legal, "rules": "an app's own"})
+        yield observe(view | {"history": history, "legal": legal, "variant": "an app's own"})
 
 
 def batches(table):
@@ -194,8 +218,12 @@ def evaluations(table):
 
 
 def name_of(run, table):
-    parts = (",".join(value) or "own" if isinstance(value, dict) else value for value in table.values())
-    return "-".join(map(str, [run.__name__, *parts]))
+    def word(value):
+        if not isinstance(value, dict):
+            return str(value)
+        return next((name for name in SPELLED if SPELLED[name] == value), ",".join(value) or "own")
+
+    return "-".join([run.__name__, *map(word, table.values())])
 
 
 RUNS = {

@@ -54,6 +54,16 @@ def test_house_rules_and_options_of_version_2_open(sit, server, home):
     assert person.text("#game [label='Your rules']").startswith("Your Crazy Eights (pack 32;")
 
 
+def test_options_of_version_3_open(sit, server):
+    server.restart(server.agents | {"mine": black_jack_file()})
+    options = (Path(__file__).parents[1] / "released" / "stored" / "browser_options.json").read_text()
+    person = sit(crazy_eights(), options=options)
+    assert (person.text("#against"), person.text("#pace :checked")) == ("Against champion · easy", "fast")
+    assert "(skip Q; cannot finish 8)" in person.text("#game [label='Your rules']")
+    person.visit("?game=black_jack")
+    assert person.text("#against") == "Against mine · medium"
+
+
 def test_a_hand_resumes_after_a_reload_and_a_restart(sit, server):
     person = sit(crazy_eights(scores=[35, 60]))
     person.tap("9 of hearts")
