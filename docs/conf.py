@@ -14,7 +14,7 @@ project = html_title = "Eights"
 copyright = "The Eights authors"
 extensions = ["myst_parser", "sphinx.ext.autodoc"]
 root_doc = "README"
-include_patterns = ["README.md", "docs/*.md", "models/*.md"]
+include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "models/*.md"]
 templates_path = ["."]
 html_additional_pages = {"index": "to-readme.html"}
 html_theme = "furo"

@@ -3,10 +3,12 @@
 import ast
 import importlib
 import inspect
+import json
 import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from importlib.util import resolve_name
 from pathlib import Path
@@ -62,6 +64,13 @@ def test_the_reference_lists_every_public_module_and_their_names_have_docstrings
     for module in map(importlib.import_module, listed):
         members = [getattr(module, name) for name in module.__all__]
         assert [each for each in members if callable(each) and not inspect.getdoc(each)] == []
+
+
+def test_python_javascript_and_the_changelog_name_one_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    for name in ("package.json", "package-lock.json"):
+        assert json.loads((ROOT / "frontends" / "js" / name).read_bytes())["version"] == version
+    assert re.findall(r"^## (.+)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)[0] == version
 
 
 def test_the_wheel_holds_every_module_model_and_static_file_and_nothing_else(tmp_path):
