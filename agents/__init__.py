@@ -1,8 +1,8 @@
 """Agents to play against: simple bots, searchers and learned opponents. `load` makes any of them."""
 
 from .base import Agent, BuiltInAgent
-from .learned import Advice, LearnedAgent
-from .levels import LEVELS
 from .loading import NAMES, load
+from .networks.learned import Advice, LearnedAgent
+from .networks.levels import LEVELS
 
 __all__ = ["LEVELS", "NAMES", "Advice", "Agent", "BuiltInAgent", "LearnedAgent", "load"]

@@ -3,14 +3,14 @@
 import os
 
 from .base import BuiltInAgent
-from .baselines import GreedyAgent, RandomAgent
-from .champion import Champion, Hoarder
-from .ismcts import IsmctsAgent
-from .learned import LearnedAgent, checked_temperature
-from .levels import LEVELS, AtLevel
-from .master import Master
-from .opponent_file import OpponentFile
-from .tips import TipsAgent
+from .bots.baselines import GreedyAgent, RandomAgent
+from .bots.tips import TipsAgent
+from .networks.champion import Champion, Hoarder
+from .networks.learned import LearnedAgent, checked_temperature
+from .networks.levels import LEVELS, AtLevel
+from .networks.opponent_file import OpponentFile
+from .search.ismcts import IsmctsAgent
+from .search.master import Master
 
 _BOTS: dict[str, type[BuiltInAgent]] = {
     "random": RandomAgent,

@@ -1,15 +1,15 @@
 """Agents against each other, with statistics that can be trusted."""
 
-from .comparison import Comparison
-from .evaluation import compare, evaluate
-from .exploiting import Exploitability, exploitability
+from .duels.comparison import Comparison
+from .duels.evaluation import compare, evaluate
+from .duels.result import Result
 from .failure import AgentFailure
-from .ratings import Rating
-from .result import Result
-from .review_report import Review
-from .reviewing import review
-from .round_robin import tournament
-from .standings import Standings
+from .ratings.bradley_terry import Rating
+from .ratings.round_robin import tournament
+from .ratings.standings import Standings
+from .reviews.report import Review
+from .reviews.reviewing import review
+from .solving.exploiting import Exploitability, exploitability
 
 __all__ = [
     "AgentFailure",

@@ -12,7 +12,7 @@ import pyspiel
 from measure import win_rate, with_interval
 
 from eights.agents import load
-from eights.arena.tally import interval, totals
+from eights.arena.duels.tally import interval, totals
 from eights.frontends.open_spiel import EightsBot, view_of
 
 REQUIRED = ("game", "seat", "hand", "hand_sizes", "top", "suit", "legal")

@@ -19,7 +19,7 @@ from measure import print_table, with_interval
 from numpy.typing import NDArray
 
 from eights.agents import load
-from eights.arena.tally import interval
+from eights.arena.duels.tally import interval
 from eights.engine.rules.options import Options
 from eights.engine.rules.table import MAX_SEATS, NOBODY
 from eights.engine.tables import Tables

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eights.arena import evaluate
-from eights.arena.result import share_cut_short
+from eights.arena.duels.result import share_cut_short
 
 SCALE = float(os.environ.get("BENCH_SCALE", 1))
 TITLES = {"crazy_eights": "Crazy Eights", "black_jack": "Black Jack"}

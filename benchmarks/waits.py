@@ -30,7 +30,7 @@ from processes import EIGHTS, FIRST_MOVE, Install, Worker
 from safetensors import safe_open
 
 from eights.agents import load
-from eights.arena.tally import interval
+from eights.arena.duels.tally import interval
 from eights.engine import Game
 
 RELEASE = "cccafb3"

@@ -36,8 +36,8 @@ def command(
 
 def _frames(path: Path, seat: int | None) -> Iterator[str]:
     """Each move under the table as its player saw it, or as `seat` did, and last the outcome."""
+    from ..arena.duels.result import describe_table
     from ..arena.records import read
-    from ..arena.result import describe_table
     from ..engine import Game
     from ..engine.validation import whole_number
     from ..envs.rendering import text_of

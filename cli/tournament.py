@@ -37,7 +37,7 @@ def command(
 ) -> None:
     """Play all against all, and write ratings and a report."""
     from ..arena import AgentFailure, tournament
-    from ..arena.standings import folder_for_standings
+    from ..arena.ratings.standings import folder_for_standings
 
     folder = folder_for_standings(out)
     table = table_options(game, players, single_hand, calls, rules, rule)
@@ -54,7 +54,7 @@ def command(
 
 def _publish(standings: "Standings", folder: Path) -> None:
     """Saved first, since showing can fail; and shown even if saving does."""
-    from ..arena.standings import notes_on
+    from ..arena.ratings.standings import notes_on
 
     try:
         standings.save(folder)

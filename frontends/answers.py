@@ -7,8 +7,8 @@ from itertools import product
 from typing import Any, cast
 
 from ..agents import BuiltInAgent, LearnedAgent
-from ..agents.learned import checked_temperature
-from ..agents.levels import AtLevel
+from ..agents.networks.learned import checked_temperature
+from ..agents.networks.levels import AtLevel
 from ..engine import Game
 from ..engine.rules.house import GAMES
 from ..engine.rules.options import Options

@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from ..agents import LEVELS, BuiltInAgent, LearnedAgent
-from ..agents.learned import MAX_TEMPERATURE
+from ..agents.networks.learned import MAX_TEMPERATURE
 from .answers import TOO_LARGE, answer, games_of, tuned
 from .schema import EXAMPLE_VIEW, view_schema
 from .work_queue import WorkQueue

@@ -4,7 +4,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from eights.agents.opponent_file import metadata_for
+from eights.agents.networks.opponent_file import metadata_for
 from eights.engine import OBSERVATION_SIZE
 
 HISTORY_WEIGHTS = np.random.default_rng(0).integers(-99, 100, size=(64 * 3, 64)).astype(np.float32)

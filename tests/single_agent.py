@@ -4,7 +4,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
-from eights.agents.opponent_file import metadata_for
+from eights.agents.networks.opponent_file import metadata_for
 from eights.engine import OBSERVATION_SIZE
 from eights.engine.rules.options import ACTION_COUNTS
 

@@ -102,7 +102,7 @@ def test_only_training_and_the_sb3_adapter_import_torch(tmp_path):
         for path in sorted((ROOT / package).rglob("*.py"))
         if "node_modules" not in path.parts
     ]
-    imported_on_demand = ("eights.envs.sb3", "eights.cli.__main__", "eights.agents.quick_path")
+    imported_on_demand = ("eights.envs.sb3", "eights.cli.__main__", "eights.agents.networks.compiled_path")
     plain = [name for name in modules if name not in imported_on_demand]
     assert {"eights.engine", "eights.cli.train", "eights.frontends.api"} <= set(plain)
     program = f"import sys, {', '.join(plain)}; print(*sys.modules)"

@@ -9,7 +9,7 @@ from sample_views import only_required
 from views_everywhere import EVERY_TABLE, PRESET_TABLES, STANDARD_TABLES, decisions_at
 
 from eights.agents import load
-from eights.agents.opponent_file import session_for
+from eights.agents.networks.opponent_file import session_for
 from eights.engine import MOVES, observe
 
 MODELS = Path(__file__).parents[1] / "models"

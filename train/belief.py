@@ -14,9 +14,17 @@ import torch
 import typer
 from torch import Tensor, nn
 
-from ..agents.belief import BELIEF_VERSION, MOST_ALIKE, leanings
-from ..agents.champion import Champion
-from ..agents.clues import CARD_FEATURES, CHOICE_FEATURES, CHOICE_SETS, Clues, Sets, clues_in, flags_of
+from ..agents.networks.champion import Champion
+from ..agents.search.belief import BELIEF_VERSION, MOST_ALIKE, leanings
+from ..agents.search.belief_features import (
+    CARD_FEATURES,
+    CHOICE_FEATURES,
+    CHOICE_SETS,
+    Clues,
+    Sets,
+    clues_in,
+    flags_of,
+)
 from ..engine.knowledge.features import NO_HISTORY
 from ..engine.rules.house import FULL_SIZE_PRESETS, GAMES
 from ..engine.rules.options import Options

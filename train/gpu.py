@@ -7,7 +7,7 @@ import numba
 import torch
 from torch import Tensor
 
-from ..agents.encoder import SCRATCH_SIZE, Encoded, Shape, encode
+from ..agents.networks.encoder import SCRATCH_SIZE, Encoded, Shape, encode
 from ..engine import Batch
 from ..engine.cuda import DeviceArray, cuda, launch
 from .ppo.gauges import read_table

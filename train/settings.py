@@ -16,7 +16,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from ..agents.encoder import Shape
+from ..agents.networks.encoder import Shape
 from ..engine.rules.house import GAMES, PRESETS, changes_in_file, rules_of
 from ..engine.rules.notation import plain_word
 from ..engine.rules.options import Options

@@ -91,7 +91,9 @@ def kernel(function: F) -> F:
 def named_by_source(function: F) -> F:
     """Numba's cache misses a change to a callee in another file. It names its files after the function,
     so a name that holds a digest of all the compiled source never finds stale code."""
-    function.__qualname__ += "_" + _digest(_ENGINE, Path(inspect.getfile(function)).parent)
+    folders = Path(inspect.getfile(function)).parents
+    top_folder = next((folder for folder in folders if folder.parent == _ENGINE.parent), folders[0])
+    function.__qualname__ += "_" + _digest(_ENGINE, top_folder)
     return function
 
 

@@ -5,8 +5,8 @@ The page asks for it in parts, so that it can show its progress and no request i
 
 from dataclasses import dataclass
 
-from ...arena.review_prices import choices_in, priced, win_chance_after
-from ...arena.review_report import Decision
+from ...arena.reviews.prices import choices_in, priced, win_chance_after
+from ...arena.reviews.report import Decision
 from ...engine import Game
 from ...engine.narration import move_in_words, suit_word
 from .words import PERSON, SEAT_NAMES

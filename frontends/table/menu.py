@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, cast
 
 from ...agents import LEVELS, BuiltInAgent, LearnedAgent
-from ...agents.levels import AtLevel
+from ...agents.networks.levels import AtLevel
 from ...engine.rules.house import PRESETS, HouseRules, rules_of
 from ...engine.rules.options import Options
 from ...engine.rules.table import MAX_SEATS

@@ -7,7 +7,7 @@ import pytest
 from playing import play, position
 
 from eights.agents import LEVELS, load
-from eights.agents.opponent_file import OpponentFile
+from eights.agents.networks.opponent_file import OpponentFile
 from eights.arena import evaluate
 from eights.engine import Batch
 from eights.engine.rules.house import FULL_SIZE_PRESETS

@@ -9,7 +9,8 @@ from playing import DECKS, position, seeded
 from sample_views import only_required
 from slow_rules import PRESETS
 
-from eights.agents import ismcts, load
+from eights.agents import load
+from eights.agents.search import ismcts
 from eights.agents.stopping import Stopped, run_stoppable
 from eights.arena import evaluate
 from eights.engine import MOVES, Game

@@ -10,7 +10,7 @@ from house_tables import every_preset, house_table, rules_at
 from playing import TABLES, play, position, random_play
 
 from eights.agents import LEVELS, LearnedAgent, load
-from eights.agents.levels import AtLevel
+from eights.agents.networks.levels import AtLevel
 from eights.arena import evaluate
 from eights.engine import MOVES, Batch, Game
 

@@ -15,12 +15,13 @@ from opponent_files import write_historian
 from playing import TABLES, play, position, random_play
 from sample_views import only_required
 
-from eights.agents import belief, load, rollouts
-from eights.agents.belief import Belief
-from eights.agents.clues import clues_in
-from eights.agents.master import LONG_HAND
-from eights.agents.rollouts import side_by_side
-from eights.agents.search import Search, searches_at
+from eights.agents import load
+from eights.agents.search import belief, playouts
+from eights.agents.search.belief import Belief
+from eights.agents.search.belief_features import clues_in
+from eights.agents.search.master import LONG_HAND
+from eights.agents.search.playouts import side_by_side
+from eights.agents.search.racing import Search, searches_at
 from eights.arena import evaluate
 from eights.engine import MOVES, Batch, Game
 from eights.engine.compiling.bits import count, members, set_of
@@ -204,7 +205,7 @@ def test_asking_once_for_rows_that_look_alike_changes_no_outcome(monkeypatch, hi
     model, tables = historian if reads_history else None, [*TABLES, *map(house_table, range(12))]
     games = [copy.copy(game) for game in decisions_at(tables)][::2]
     shared = [outcomes_at(game, game.legal[:2], 24, model) for game in games]
-    monkeypatch.setattr(rollouts, "_knowledge_digests", lambda _tables, rows, _origins: rows)
+    monkeypatch.setattr(playouts, "_knowledge_digests", lambda _tables, rows, _origins: rows)
     for game, outcomes in zip(games, shared, strict=True):
         assert np.allclose(outcomes_at(game, game.legal[:2], 24, model), outcomes, atol=1e-6), game.record()
 

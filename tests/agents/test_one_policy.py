@@ -9,7 +9,7 @@ from onnx import helper, numpy_helper
 from onnxruntime.quantization import quantize_dynamic
 
 from eights.agents import load
-from eights.agents.opponent_file import OpponentFile, session_for
+from eights.agents.networks.opponent_file import OpponentFile, session_for
 from eights.engine import Batch
 
 SHIPPED = files("eights.models")

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import t
 
 from eights.arena import AgentFailure, compare, evaluate
-from eights.arena.comparison import difference_interval
+from eights.arena.duels.comparison import difference_interval
 from eights.cli import main
 
 

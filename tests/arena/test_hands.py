@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 import pytest
 
 from eights.arena import Result, compare, evaluate, tournament
-from eights.arena.result import Hands
+from eights.arena.duels.result import Hands
 from eights.cli import main
 from eights.engine import Game
 

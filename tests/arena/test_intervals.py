@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import beta, t
 
 from eights.arena import evaluate
-from eights.arena.ratings import ratings
-from eights.arena.tally import effective_games, interval
+from eights.arena.duels.tally import effective_games, interval
+from eights.arena.ratings.bradley_terry import ratings
 
 
 def test_effective_games_worked_out_by_hand():

@@ -8,8 +8,8 @@ from house_tables import house_table
 from playing import play, position, random_play, twins
 
 from eights.arena import evaluate, review
-from eights.arena.review_prices import choices_in, priced, win_chance_after
-from eights.arena.review_report import Decision, Review, SeatInGame, Summary
+from eights.arena.reviews.prices import choices_in, priced, win_chance_after
+from eights.arena.reviews.report import Decision, Review, SeatInGame, Summary
 from eights.cli import main
 from eights.engine import Game
 

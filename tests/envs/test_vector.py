@@ -10,7 +10,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode
 from single_agent import IDS, FirstLegal, random_legal, trajectory, write_first_legal_opponent
 
-from eights.agents.baselines import GreedyAgent
+from eights.agents.bots.baselines import GreedyAgent
 from eights.engine import FEATURES, IllegalMove
 from eights.envs.vector import EightsVectorEnv
 

@@ -9,7 +9,7 @@ from npm_package import assert_same_as_python, chromium, install_offline, node_i
 from views_everywhere import views_everywhere
 from write_vectors import MODELS, VECTORS, model_for, outputs_for, shipped_sessions
 
-from eights.agents.opponent_file import session_for
+from eights.agents.networks.opponent_file import session_for
 
 IN_AN_OLD_RUNTIME = """
 import json, sys, numpy, onnxruntime

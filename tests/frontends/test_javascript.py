@@ -17,8 +17,8 @@ from views_everywhere import views_everywhere
 from write_vectors import VECTORS
 
 from eights.agents import LEVELS, load
-from eights.agents.levels import FRAILTIES, Frailty
-from eights.agents.opponent_file import metadata_for
+from eights.agents.networks.levels import FRAILTIES, Frailty
+from eights.agents.networks.opponent_file import metadata_for
 from eights.engine import MOVES, Game, history_of, observe
 from eights.engine.knowledge.view import View
 

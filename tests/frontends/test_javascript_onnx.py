@@ -7,7 +7,7 @@ import pytest
 from npm_package import PACKAGE, run
 from onnx import TensorProto, helper, numpy_helper
 
-from eights.agents.opponent_file import session_for
+from eights.agents.networks.opponent_file import session_for
 
 IN_NODE = """
 import { text } from "node:stream/consumers";

@@ -16,7 +16,7 @@ from playing import position, seeded
 
 import eights.models
 from eights.agents import load
-from eights.arena.review_report import Decision
+from eights.arena.reviews.report import Decision
 from eights.engine import Game
 from eights.frontends.server import create_app
 from eights.frontends.table.hand_review import _step

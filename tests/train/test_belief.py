@@ -6,7 +6,7 @@ import random
 import numpy as np
 import torch
 
-from eights.agents.belief import _shipped
+from eights.agents.search.belief import _shipped
 from eights.train import belief
 
 

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from eights.agents import load
-from eights.agents.opponent_file import OpponentFile
+from eights.agents.networks.opponent_file import OpponentFile
 from eights.arena import evaluate
 from eights.engine import OBSERVATION_SIZE, Game
 from eights.train import export

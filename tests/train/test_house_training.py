@@ -11,7 +11,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from training import ROLLOUT, TINY, checkpoint_in, collected, flags, refusal, untrained
 
 from eights.agents import load
-from eights.agents.opponent_file import OpponentFile
+from eights.agents.networks.opponent_file import OpponentFile
 from eights.arena import evaluate
 from eights.cli import main
 from eights.engine import Batch

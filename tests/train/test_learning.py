@@ -14,7 +14,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from training import TINY, checkpoint_in, contents, flags, refusal
 
 from eights.agents import load
-from eights.agents.opponent_file import OpponentFile
+from eights.agents.networks.opponent_file import OpponentFile
 from eights.arena import evaluate
 from eights.cli import main
 from eights.engine import OBSERVATION_SIZE, Batch

@@ -11,8 +11,8 @@ from playing import play, position, random_play
 from training import untrained
 
 from eights.agents import LearnedAgent, load
-from eights.agents.encoder import Encoded, Shape, encoded
-from eights.agents.opponent_file import OpponentFile, session_for
+from eights.agents.networks.encoder import Encoded, Shape, encoded
+from eights.agents.networks.opponent_file import OpponentFile, session_for
 from eights.engine import MOVES, Batch, Game
 from eights.engine.batch import undealt
 from eights.engine.knowledge.replay import table_of

@@ -11,7 +11,7 @@ from torch import nn
 from training import ROLLOUT, TINY, checkpoint_in, contents, flags, refusal, same_tensors
 
 from eights.agents import load
-from eights.agents.opponent_file import OpponentFile
+from eights.agents.networks.opponent_file import OpponentFile
 from eights.arena import evaluate
 from eights.cli import main
 from eights.engine import MOVES, Batch, Game

@@ -5,7 +5,7 @@ import pytest
 import torch
 from training import collected
 
-from eights.agents.baselines import GreedyAgent, RandomAgent
+from eights.agents.bots.baselines import GreedyAgent, RandomAgent
 from eights.engine import MOVES
 from eights.train.settings import Settings
 

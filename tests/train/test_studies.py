@@ -6,7 +6,7 @@ import json
 import pytest
 from training import ROLLOUT, TINY, checkpoint_in
 
-from eights.agents.opponent_file import OpponentFile
+from eights.agents.networks.opponent_file import OpponentFile
 from eights.engine.validation import read_toml
 from eights.train import train
 from eights.train.settings import parse_settings

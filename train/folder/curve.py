@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from ...agents import LearnedAgent
-from ...arena.evaluation import spot_check
+from ...arena.duels.evaluation import spot_check
 from ...engine.rules.options import Options
 from ..files import write_atomically
 

@@ -7,9 +7,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ...agents.champion import Champion, Hoarder
-from ...agents.encoder import Shape
-from ...agents.opponent_file import OpponentFile
+from ...agents.networks.champion import Champion, Hoarder
+from ...agents.networks.encoder import Shape
+from ...agents.networks.opponent_file import OpponentFile
 from ...engine.rules.notation import plain_word
 from ..networks.designed import DesignedPolicy, Layers, refitted, weights_in
 from ..networks.policy import Policy

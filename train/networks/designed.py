@@ -10,8 +10,8 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from ...agents.encoder import Encoded, Shape, encoded
-from ...agents.opponent_file import ENCODER_VERSION, LAYER_OUTPUTS, OpponentFile, metadata_for
+from ...agents.networks.encoder import Encoded, Shape, encoded
+from ...agents.networks.opponent_file import ENCODER_VERSION, LAYER_OUTPUTS, OpponentFile, metadata_for
 from ...engine import MOVES, Batch
 from ...engine.knowledge.features import OBSERVATION_SIZES
 from ...engine.rules.cards import CALL_CARDS, DRAW, PASS

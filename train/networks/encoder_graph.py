@@ -1,15 +1,15 @@
-"""The encoder as an exported file carries it: `agents/encoder.py` again, over whole arrays.
+"""The encoder as an exported file carries it: `agents/networks/encoder.py` again, over whole arrays.
 
 Decisions run along the first axis. An array by card, suit or rank has those along its last. A change to any
-node makes a new frame, which `agents/quick_path.py` must then be told of.
+node makes a new frame, which `agents/networks/compiled_path.py` must then be told of.
 """
 
 import numpy as np
 from onnx import TensorProto
 
-from ...agents import encoder_layout as layout
-from ...agents.encoder import NOT_QUITE, POINTS_WEIGHT, Encoded, Layout, Shape
-from ...agents.learned import ILLEGAL_LOGIT
+from ...agents.networks import encoder_layout as layout
+from ...agents.networks.encoder import NOT_QUITE, POINTS_WEIGHT, Encoded, Layout, Shape
+from ...agents.networks.learned import ILLEGAL_LOGIT
 from ...engine import FEATURES, HOUSE_FEATURES, MOVES
 from ...engine.rules import cards as ids
 from ...engine.rules.options import Options

@@ -13,7 +13,7 @@ import onnx
 import torch
 from torch import nn
 
-from ...agents.opponent_file import OpponentFile, metadata_for
+from ...agents.networks.opponent_file import OpponentFile, metadata_for
 from ...engine.rules.house import HouseRules
 from ...engine.rules.options import Options
 from ..files import check_folder_for, write_atomically

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ...agents.learned import Network
+from ...agents.networks.learned import Network
 from ...engine import Batch
 from ..settings import Settings
 

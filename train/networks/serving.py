@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from ...agents import load
-from ...agents.learned import ILLEGAL_LOGIT, Floats, Network
+from ...agents.networks.learned import ILLEGAL_LOGIT, Floats, Network
 from ...engine import MOVES, Batch
 from ...engine.knowledge.history import NO_EVENT
 from ...engine.rules.cards import CALL_CARDS

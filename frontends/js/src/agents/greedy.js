@@ -1,4 +1,4 @@
-// As much of `greedy`, in agents/baselines.py, as stands in for a Crazy Eights network that lacks a legal move.
+// As much of `greedy`, in agents/bots/baselines.py, as stands in for a Crazy Eights network that lacks a legal move.
 
 import {
   bit,

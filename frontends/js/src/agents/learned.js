@@ -1,4 +1,4 @@
-// A learned opponent, as in agents/learned.py.
+// A learned opponent, as in agents/networks/learned.py.
 
 import { observation } from "../knowledge/features.js";
 import { tableOf } from "../knowledge/replay.js";

@@ -1,4 +1,4 @@
-// A learned opponent's levels, as in agents/levels.py. The lower ones are weaker as people are.
+// A learned opponent's levels, as in agents/networks/levels.py. The lower ones are weaker as people are.
 
 import {
   bit,

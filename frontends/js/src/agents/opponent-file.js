@@ -1,4 +1,4 @@
-// An exported opponent: one .onnx file, with metadata that says what it plays. As in agents/opponent_file.py.
+// An exported opponent: one .onnx file, with metadata that says what it plays. As in agents/networks/opponent_file.py.
 
 import { OBSERVATION_SIZES } from "../knowledge/features.js";
 import { HISTORY_SHAPE, historyOf } from "../knowledge/history.js";

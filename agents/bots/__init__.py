@@ -1,0 +1,1 @@
+"""Agents that follow fixed rules of thumb, and neither learn nor search."""

@@ -1,0 +1,118 @@
+"""`random` and `greedy`. Every published win rate is measured against them, so they never change."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from ...engine import MOVES, Batch
+from ...engine.compiling.bits import bit, count, has, lowest, pick, substream
+from ...engine.compiling.jit import kernel, rule
+from ...engine.rules.cards import (
+    CALL_CARDS,
+    CALL_LAST_CARD,
+    CARDS,
+    FIRST_SUIT_MOVE,
+    OF_RANK,
+    OF_SUIT,
+    POINTS,
+    RANK,
+    SUIT_MOVES,
+    is_card,
+)
+from ...engine.rules.house import CRAZY_EIGHTS
+from ...engine.rules.table import Table, TableArray
+from ...engine.tables import Actions, Rows, Tables, masks_of
+from ..base import KnownPolicyAgent, MoveSets, Policy
+
+
+class Bot(KnownPolicyAgent):
+    """An agent that narrows the legal moves to its favourites, and plays any one of those."""
+
+    @abstractmethod
+    def favourites(self, tables: Tables, rows: Rows) -> MoveSets:
+        """For each of these rows, the set of moves that it likes best."""
+
+    def choose(self, tables: Tables, rows: Rows) -> Actions:
+        return one_of_each(self.favourites(tables, rows), rows, self._salt())
+
+    def policy(self, tables: Tables, rows: Rows) -> Policy:
+        return evenly_among(self.favourites(tables, rows))
+
+
+class RandomAgent(Bot):
+    name = "random"
+
+    def favourites(self, tables: Tables, rows: Rows) -> MoveSets:
+        return tables.legal[rows]
+
+    def act_batch(self, batch: Batch) -> Actions:
+        # Reading the tables themselves would pull them out of the other cores' caches.
+        return one_of_each(batch.legal_sets(), np.arange(batch.size), self._salt())
+
+
+class GreedyAgent(Bot):
+    name = "greedy"
+
+    def favourites(self, tables: Tables, rows: Rows) -> MoveSets:
+        return greedy_favourites(tables.array, rows)
+
+
+def evenly_among(moves: MoveSets) -> Policy:
+    masks = masks_of(moves, len(MOVES))
+    return masks / masks.sum(axis=1, keepdims=True)
+
+
+@kernel
+def one_of_each(moves: MoveSets, rows: Rows, salt: np.uint64) -> Actions:
+    """A random member of each row's set, or 0 if it is empty."""
+    actions = np.empty(len(rows), np.int64)
+    for index, row in enumerate(rows):
+        actions[index] = pick(moves[index], substream(salt, row)) if moves[index] else 0
+    return actions
+
+
+@kernel
+def greedy_favourites(tables: TableArray, rows: Rows) -> MoveSets:
+    moves = np.empty(len(rows), np.int64)
+    for index, row in enumerate(rows):
+        moves[index] = _greedy_moves(tables[row])
+    return moves
+
+
+@rule
+def _greedy_moves(table: Table) -> int:
+    candidates = _greedy_candidates(table)
+    best, best_worth = 0, -1
+    while candidates:
+        move = lowest(candidates)
+        candidates ^= bit(move)
+        worth = _greedy_worth(table, move)
+        if worth > best_worth:
+            best, best_worth = 0, worth
+        if worth == best_worth:
+            best |= bit(move)
+    return best
+
+
+@rule
+def _greedy_candidates(table: Table) -> int:
+    legal = table.legal
+    if legal & CARDS & ~table.rules.wild:
+        return legal & CARDS & ~table.rules.wild
+    if legal & CARDS:
+        return legal & CARDS
+    if legal & SUIT_MOVES:
+        return legal & SUIT_MOVES
+    if has(legal, CALL_LAST_CARD):
+        return bit(CALL_LAST_CARD)
+    return legal if legal == bit(CALL_CARDS) else legal & ~bit(CALL_CARDS)
+
+
+@rule
+def _greedy_worth(table: Table, move: int) -> int:
+    hand = table.seats[table.turn].hand
+    if has(SUIT_MOVES, move):
+        return count(hand & OF_SUIT[move - FIRST_SUIT_MOVE] & ~table.rules.wild)
+    if not is_card(move):
+        return 0
+    return POINTS[move] if table.rules.game == CRAZY_EIGHTS else count(hand & OF_RANK[RANK[move]])

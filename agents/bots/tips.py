@@ -1,0 +1,183 @@
+"""`tips`: the traditional advice, as a worth for each legal move. Each piece applies where its rule does."""
+
+import numpy as np
+
+from ...engine.compiling.bits import bit, count, has, lowest
+from ...engine.compiling.jit import kernel, rule
+from ...engine.rules.cards import (
+    CALL_CARDS,
+    CALL_LAST_CARD,
+    CARDS,
+    DRAW_OR_PASS,
+    FIRST_SUIT_MOVE,
+    OF_RANK,
+    OF_SUIT,
+    POINTS,
+    RANK,
+    SUIT,
+    SUIT_MOVES,
+    is_card,
+)
+from ...engine.rules.house import CRAZY_EIGHTS
+from ...engine.rules.table import GO_ON, OPEN, Seat, Table, TableArray, seat_after
+from ...engine.tables import Rows, Tables
+from ..base import MoveSets
+from .baselines import Bot
+
+NEARLY_OUT = 2  # Cards in an opponent's hand.
+
+# What each piece of advice is worth. Shedding a card in Crazy Eights is worth its points.
+SAVE_WILD = 1000
+OWN_SUIT = 8  # For each card in hand of the suit that is left in force,
+SPENT_SUIT = 4  # and each one among the discards.
+BLOCK = 200  # A suit that the next player drew on, when they are nearly out,
+HINDER = 60  # and before that.
+LAY_SET = 10  # In Black Jack, for each other card of the rank.
+FINISH_SET = 60
+KEEP_DEFENCE = 40
+ATTACK = 80
+COVER = 40
+SKIP = 25
+SHED_BARRED = 40  # A card that cannot finish.
+
+
+class TipsAgent(Bot):
+    name = "tips"
+
+    def favourites(self, tables: Tables, rows: Rows) -> MoveSets:
+        return _tips_favourites(tables.array, rows)
+
+
+@rule
+def sensible_moves(table: Table) -> int:
+    """The legal moves, less a forgotten "Last card", a promise, and a draw that the rules do not offer."""
+    legal = table.legal
+    if has(legal, CALL_LAST_CARD):
+        return bit(CALL_LAST_CARD)
+    if table.phase == OPEN and legal & CARDS and not table.rules.draw_by_choice:
+        return legal & CARDS
+    return legal if legal == bit(CALL_CARDS) else legal & ~bit(CALL_CARDS)
+
+
+@rule
+def keeping_a_finisher(table: Table, moves: int) -> int:
+    """Under `cannot_finish`, keep back the hand's last card that may finish, if another card can be laid."""
+    finishers = table.seats[table.turn].hand & ~table.rules.cannot_finish
+    return moves & ~finishers if count(finishers) == 1 and moves & CARDS & ~finishers else moves
+
+
+@rule
+def tips_moves(table: Table) -> int:
+    """The moves of most worth. It reads the mover's hand and what is public, and nothing else."""
+    moves = keeping_a_finisher(table, sensible_moves(table))
+    if count(moves) == 1:
+        return moves
+    best, best_worth = 0, 0
+    while moves:
+        move = lowest(moves)
+        moves ^= bit(move)
+        worth = _worth(table, move)
+        if best == 0 or worth > best_worth:
+            best, best_worth = 0, worth
+        if worth == best_worth:
+            best |= bit(move)
+    return best
+
+
+@rule
+def _worth(table: Table, move: int) -> int:
+    hand = table.seats[table.turn].hand
+    if is_card(move):
+        return _card_worth(table, move, hand ^ bit(move))
+    if has(SUIT_MOVES, move):
+        return _suit_worth(table, move - FIRST_SUIT_MOVE, hand)
+    return -2 * SAVE_WILD if has(DRAW_OR_PASS, move) else 0  # Even a wild card is worth spending instead.
+
+
+@rule
+def _card_worth(table: Table, card: int, kept: int) -> int:
+    rules = table.rules
+    rest_of_set = kept & OF_RANK[RANK[card]] if rules.sets else 0
+    can_finish = kept == 0 or kept & ~rules.cannot_finish != 0
+    if kept == rest_of_set and can_finish and not has(rules.cover, card):
+        return SAVE_WILD  # The set is the whole hand, so this turn wins.
+    if has(rules.wild, card):
+        # Save it until stuck, unless no other card stops a player who is about to go out.
+        stops = has(rules.names_suit, card) and rules.draw_limit > 1 and _can_block(table)
+        return BLOCK - 1 if stops else -SAVE_WILD
+
+    # A card that matches by rank changes the suit without a wild card, so weigh the suit too.
+    worth = _suit_worth(table, SUIT[card], kept)
+    if table.phase == GO_ON and RANK[card] == RANK[table.top]:
+        # The last card of a set leaves its suit in force, so the worst suit goes first.
+        worth = FINISH_SET + (-worth if rest_of_set else worth) // 8
+    worth += POINTS[card] if rules.game == CRAZY_EIGHTS else LAY_SET * count(rest_of_set)
+    return worth + _power_worth(table, card, kept)
+
+
+@rule
+def _power_worth(table: Table, card: int, kept: int) -> int:
+    worth = 0
+    if has(table.picks_up, card) and (table.debt or _next_player(table).held <= NEARLY_OUT):
+        worth += ATTACK
+    if has(table.answers, card) and table.picks_up and kept & table.answers == 0:
+        worth -= KEEP_DEFENCE
+    if has(table.rules.cover, card):
+        worth += COVER if kept & (OF_SUIT[SUIT[card]] | table.rules.wild) else -COVER
+    if has(table.rules.skip, card):
+        worth += SKIP
+    if has(table.rules.cannot_finish, card):
+        worth += SHED_BARRED
+    return worth
+
+
+@rule
+def _suit_worth(table: Table, suit: int, kept: int) -> int:
+    """Leave in force a suit that is long in hand, and that the next player will find hard to follow."""
+    cards = OF_SUIT[suit] & ~table.rules.wild
+    own, spent = OWN_SUIT * count(kept & cards), count(table.discards & cards)
+    if table.rules.game == CRAZY_EIGHTS and table.rules.draw_limit == 1:
+        return own + spent  # Being stuck costs them one card, too little to leave one's own suit for.
+    worth, rival = own + SPENT_SUIT * spent, _next_player(table)
+    if rival.held <= NEARLY_OUT:
+        return worth + (BLOCK if _cards_lacking(table, rival, suit) == rival.held else 0)
+    if table.rules.draw_limit > 1:
+        worth += HINDER * _cards_lacking(table, rival, suit) // rival.held
+    return worth
+
+
+@rule
+def _can_block(table: Table) -> bool:
+    rival = _next_player(table)
+    if rival.held <= NEARLY_OUT:
+        for suit in range(4):
+            if _cards_lacking(table, rival, suit) == rival.held:
+                return True
+    return False
+
+
+@rule
+def _cards_lacking(table: Table, player: Seat, suit: int) -> int:
+    """How many of this player's cards they already held when they drew on `suit`. It suspects no bluff."""
+    rules = table.rules
+    hand, cards = player.suspected if rules.draw_by_choice else player.known, 0
+    may_be_barred = rules.cannot_finish | (
+        0 if rules.wild_on_wild else rules.wild
+    )  # So no draw rules them out.
+    for group in range(hand.groups):
+        if OF_SUIT[suit] & ~may_be_barred & ~hand.lacks[group] == 0:
+            cards += hand.sizes[group]
+    return cards
+
+
+@rule
+def _next_player(table: Table) -> Seat:
+    return table.seats[seat_after(table, table.turn, 1, table.direction)]
+
+
+@kernel
+def _tips_favourites(tables: TableArray, rows: Rows) -> MoveSets:
+    moves = np.empty(len(rows), np.int64)
+    for index, row in enumerate(rows):
+        moves[index] = tips_moves(tables[row])
+    return moves

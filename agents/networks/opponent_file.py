@@ -1,0 +1,189 @@
+"""An exported opponent: one `.onnx` file, with metadata that says what it plays.
+
+A version 1 file has the inputs `observation` and `action_mask`. A version 2 file also has `history`.
+"""
+
+import functools
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...engine import MOVES
+from ...engine.knowledge.features import HOUSE_FEATURES, OBSERVATION_SIZES
+from ...engine.knowledge.history import HISTORY_SHAPE, NO_EVENT
+from ...engine.rules.options import ACTION_COUNTS
+from ...engine.tables import Rows, Tables, masks_of
+from .encoder import Shape, encoded
+from .learned import Floats, Network
+
+# Its official builds report usage over the network, unless told not to before they are imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+import onnxruntime
+
+OPPONENT_FORMAT = "eights-opponent"
+WITHOUT_HISTORY, WITH_HISTORY = OPPONENT_VERSIONS = 1, 2
+ENCODER_VERSION = "1"  # In the metadata of a file whose graph begins with our encoder.
+LAYER_OUTPUTS = ("move_logits", "value")
+MAX_FILE_BYTES = 500_000_000
+_TRIAL_ROWS = 8
+_ROUNDING = 1e-6  # The runtime's sigmoid can give a little more than 1.
+
+Masks = NDArray[np.bool_]
+Histories = NDArray[np.signedinteger]
+
+
+def metadata_for(
+    games: Sequence[str], feature_version: int, training: str, reads_history: bool = False
+) -> dict[str, str]:
+    format_version = WITH_HISTORY if reads_history else WITHOUT_HISTORY
+    versions = {"format_version": str(format_version), "feature_version": str(feature_version)}
+    plays = {"game": games[0]} if feature_version == 1 else {"games": ",".join(games)}
+    return {"format": OPPONENT_FORMAT, **versions, **plays, "training": training}
+
+
+def session_for(model: bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # The networks are small, and callers have the other cores.
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+
+
+class OpponentFile(Network):
+    def __init__(self, content: bytes, name: str) -> None:
+        self.content, self._name = content, name
+        try:
+            self._session = session_for(content)
+        except Exception as error:  # onnxruntime's errors share no narrower base.
+            raise _refusal(name, "it is not a whole, self-contained ONNX model") from error
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+        self._read_metadata()
+        # By name where a file has our names, and otherwise in order.
+        names = [output.name for output in self._session.get_outputs()]
+        self._outputs = sorted(names, key=lambda name: (name != "logits", name == "value"))[:1]
+        self._outputs += sorted((name for name in names if name not in self._outputs), key="value".__ne__)[:1]
+        self._check_graph()
+        self._row_by_row = self._mixes_rows()
+
+    @classmethod
+    def at(cls, path: str | os.PathLike[str]) -> Self:
+        path = Path(path)
+        if not path.is_file():
+            raise ValueError(f"there is no file {path}")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise _refusal(str(path), f"it is larger than {MAX_FILE_BYTES // 10**6} MB")
+        return cls(path.read_bytes(), str(path))
+
+    def run(
+        self, observations: Floats, masks: Masks, history: Histories | None = None
+    ) -> tuple[Floats, Floats | None]:
+        """Run the whole graph. A file that `reads_history` and is given none takes it as forgotten."""
+        inputs = self._inputs(observations, masks, history)
+        if not self._row_by_row:
+            return _answer(*self._session.run(self._outputs, inputs))
+        answers = (
+            self._session.run(self._outputs, {name: array[row, None] for name, array in inputs.items()})
+            for row in range(len(masks))
+        )
+        return _answer(*map(np.vstack, zip(*answers, strict=True)))
+
+    def score(self, tables: Tables, rows: Rows) -> tuple[Floats, Floats | None]:
+        """Many tables take the quick path where there is one. A lone table is not worth compiling it for."""
+        observations = tables.observe(rows, version=self.feature_version)
+        knows_rules = self.feature_version >= tables.feature_version
+        if len(tables) > 1 and knows_rules and self.quick_path:
+            layers, shape = self.quick_path
+            return _answer(*layers.run(None, encoded(tables.array, rows, observations, shape)._asdict()))
+        masks = masks_of(tables.legal[rows], self.action_count)
+        logits, chances = self.run(observations, masks, tables.history(rows) if self.reads_history else None)
+        return logits[masks], chances
+
+    @functools.cached_property
+    def quick_path(self) -> tuple[onnxruntime.InferenceSession, Shape] | None:
+        """The layers alone and the shape that they read, if the compiled encoder may do the rest."""
+        if self.metadata.get("encoder") != ENCODER_VERSION or self._row_by_row:
+            return None
+        from .compiled_path import layers_alone  # It imports onnx, which a first move need not wait for.
+
+        if (found := layers_alone(self.content, self._outputs)) is None:
+            return None
+        layers, shape = found
+        try:
+            return session_for(layers), shape
+        except Exception:  # The layers read more than the encoder gives.
+            return None
+
+    def _inputs(
+        self, observations: Floats, masks: Masks, history: Histories | None = None
+    ) -> dict[str, np.ndarray]:
+        inputs: dict[str, np.ndarray] = {"observation": observations, "action_mask": masks}
+        if self.reads_history:
+            known = np.full((len(masks), *HISTORY_SHAPE), NO_EVENT) if history is None else history
+            inputs["history"] = known.astype(np.int64)
+        return inputs
+
+    def _read_metadata(self) -> None:
+        is_house = self.metadata.get("feature_version") == "2"
+        self.games = tuple(self.metadata.get("games" if is_house else "game", "").split(","))
+        if self.metadata.get("format") != OPPONENT_FORMAT or not set(self.games) <= set(ACTION_COUNTS):
+            raise _refusal(self._name, "its metadata names no game; write one with `eights export`")
+        for key, supported in (("format_version", OPPONENT_VERSIONS), ("feature_version", OBSERVATION_SIZES)):
+            if self.metadata.get(key, "") not in map(str, supported):
+                readable = " and ".join(map(str, supported))
+                raise _refusal(
+                    self._name, f"its {key} is {self.metadata.get(key)!r}; this release reads {readable}"
+                )
+        self.reads_history = int(self.metadata["format_version"]) == WITH_HISTORY
+        self.feature_version = int(self.metadata["feature_version"])
+        self.action_count = len(MOVES) if is_house else ACTION_COUNTS[self.games[0]]
+
+    def _check_graph(self) -> None:
+        if self.reads_history != any(given.name == "history" for given in self._session.get_inputs()):
+            version, has = self.metadata["format_version"], "no" if self.reads_history else "a"
+            raise _refusal(self._name, f"its format_version is {version!r}, but it has {has} `history` input")
+        masks = np.ones((2, self.action_count), np.bool_)
+        inputs = self._inputs(np.zeros((2, OBSERVATION_SIZES[self.feature_version]), np.float32), masks)
+        try:
+            logits, chances = _answer(*self._session.run(self._outputs, inputs))
+        except Exception as error:
+            others = ", masks and histories" if self.reads_history else " and masks"
+            cause = f"it does not take batches of {self.games[0]} observations{others}"
+            raise _refusal(self._name, cause) from error
+        if logits.shape != masks.shape or (chances is not None and len(chances) != len(masks)):
+            raise _refusal(self._name, f"its outputs do not fit {self.games[0]}")
+        if chances is None:  # Such as a return, which is no chance even when it happens to lie from 0 to 1.
+            del self._outputs[1:]
+
+    def _mixes_rows(self) -> bool:
+        """Whether a row's answer depends on the other rows, as it does after dynamic quantisation."""
+        rng, masks = np.random.default_rng(0), np.ones((_TRIAL_ROWS, self.action_count), np.bool_)
+        size = _TRIAL_ROWS, OBSERVATION_SIZES[self.feature_version]
+        observations = rng.uniform(0, 0.5, size).astype(np.float32)
+        observations[:, HOUSE_FEATURES["in_pack"]] = 1  # Or there would be fewer than no unseen cards.
+        varied = self._inputs(observations, masks, rng.integers(2, size=(_TRIAL_ROWS, *HISTORY_SHAPE)))
+        all_the_first = {name: array[[0] * _TRIAL_ROWS] for name, array in varied.items()}
+        try:
+            answers = [self._session.run(self._outputs, inputs) for inputs in (varied, all_the_first)]
+        except Exception:  # It takes only real observations, so we cannot tell.
+            return True
+        return not all(
+            np.allclose(one[0], other[0], atol=1e-6, equal_nan=True)
+            for one, other in zip(*answers, strict=True)
+        )
+
+    def __reduce__(self) -> tuple[type, tuple[bytes, str]]:
+        return type(self), (self.content, self._name)
+
+
+def _answer(logits: Floats, values: Floats | None = None) -> tuple[Floats, Floats | None]:
+    if values is None or not ((values >= -_ROUNDING) & (values <= 1 + _ROUNDING)).all():
+        return logits, None
+    return logits, values.reshape(-1).clip(0, 1)
+
+
+def _refusal(name: str, cause: str) -> ValueError:
+    return ValueError(f"{name} is not an Eights opponent: {cause}")

@@ -1,0 +1,131 @@
+"""What the rivals probably hold: a small network reads the clues, and the unseen cards are dealt to suit.
+
+With every leaning at 0, each deal that the rules allow is equally likely.
+"""
+
+import functools
+from collections.abc import Mapping
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from ...engine.compiling.bits import bit, count, has, lowest
+from ...engine.compiling.jit import hot_rule, kernel, rule
+from ...engine.rules import cards as ids
+from ...engine.rules.cards import CARD_IN_SLOT, OF_RANK, OF_SUIT, RANK, SUIT
+from ...engine.rules.table import MAX_CARDS, Table, TableArray, roll, seat_after
+from ...engine.tables import Seeds, Tables
+from ..networks.learned import Floats
+from .belief_features import CHOICE_SETS, CHOICES_READ, STILL_HELD, Clues, Sets, clues_in, flags_of
+
+BELIEF_VERSION = 1  # Of the clues and the layers. The file of weights states its own.
+MOST_ALIKE = 3  # A suit or a rank has a leaning for each count of it in a hand, up to this.
+_EVEN_ONE_IN = 10  # Deals. Not every rival thinks as the champion does.
+_SWAPS_A_CARD = 4  # Tried in a deal, for each unseen card.
+
+_SLOT_OF = np.searchsorted(CARD_IN_SLOT, np.arange(ids.JOKER_2 + 1))
+
+
+def leanings(weights: Mapping[str, Any], clues: Clues) -> tuple[Any, Any, Any]:
+    """What each card adds to a hand's log odds, and what a first, second and third of a suit or rank add.
+
+    NumPy runs this for play and torch for training, so it keeps to what both spell alike.
+    """
+
+    def layer(name: str, inputs: Any) -> Any:
+        return inputs @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+
+    rivals, said = len(clues.cards), CHOICES_READ * CHOICE_SETS
+    messages = layer("message", layer("choice", clues.choices).clip(0)) * clues.choices[..., STILL_HELD, None]
+    heard = clues.concerned.reshape(rivals, said, -1).swapaxes(1, 2) @ messages.reshape(rivals, said, -1)
+    cards = layer("mix", (layer("card", clues.cards) + heard).clip(0)).clip(0)
+    families = clues.families @ cards / clues.families.sum(-1)[..., None].clip(1)
+    suits, ranks = families[:, : len(OF_SUIT)], families[:, len(OF_SUIT) :]
+    return layer("held", cards)[..., 0], layer("suit", suits), layer("rank", ranks)
+
+
+class Belief:
+    """About the hands hidden from the seat to move at one table."""
+
+    def __init__(self, table: Tables) -> None:
+        clues = clues_in(table)
+        flagged = clues._replace(concerned=flags_of(clues.concerned), families=flags_of(clues.families))
+        by_card, *by_family = leanings(_shipped(), flagged)
+        self._table, self._leanings = table, (by_card, np.concatenate(by_family, axis=1))
+
+    def deals(self, seeds: Seeds) -> Tables:
+        """The table once for each seed, with every hidden card guessed."""
+        deals = self._table.take(np.zeros(len(seeds), np.int64))
+        deals.guess(seeds)
+        _lean(deals.array[len(seeds) // _EVEN_ONE_IN :], *self._leanings)
+        return deals
+
+
+@functools.cache
+def _shipped() -> dict[str, Floats]:
+    with (files("eights.models") / "belief.npz").open("rb") as file:
+        return dict(np.load(file))
+
+
+@kernel
+def _lean(deals: TableArray, by_card: Floats, by_family: Floats) -> None:
+    """Turn even guesses into likely ones, by Metropolis swaps between the places where unseen cards lie."""
+    cards, owners, lacks = np.empty((3, MAX_CARDS), np.int64)
+    for row in range(len(deals)):
+        table = deals[row]
+        in_hands = _list_places(table, cards, owners, lacks)
+        places = in_hands + table.stock_size
+        for _ in range(_SWAPS_A_CARD * places if in_hands else 0):
+            here, there = roll(table, in_hands), roll(table, places)
+            gives, gets = cards[here], cards[there]
+            if has(lacks[here], gets) or has(lacks[there], gives):
+                continue
+            if owners[here] != owners[there]:
+                gain = _gain(table, owners[here], gives, gets, by_card, by_family)
+                if there < in_hands:
+                    gain += _gain(table, owners[there], gets, gives, by_card, by_family)
+                if gain < 0 and roll(table, 1 << 24) >= np.exp(gain) * (1 << 24):
+                    continue
+                table.seats[owners[here]].hand ^= bit(gives) | bit(gets)
+                if there < in_hands:
+                    table.seats[owners[there]].hand ^= bit(gives) | bit(gets)
+            cards[here], cards[there] = gets, gives
+        for place in range(table.stock_size):
+            table.stock[place] = cards[in_hands + place]
+
+
+@rule
+def _list_places(table: Table, cards: Sets, owners: Sets, lacks: Sets) -> int:
+    """Each rival's cards, group by group, and then the stock's. Return how many are in hands."""
+    place = 0
+    for seat in range(table.players):
+        known, hand = table.seats[seat].known, table.seats[seat].hand
+        for group in range(0 if seat == table.turn else known.groups):
+            for _ in range(known.sizes[group]):
+                card = lowest(hand & ~known.lacks[group] or hand)  # An impossible history allows none.
+                cards[place], owners[place], lacks[place] = card, seat, known.lacks[group]
+                hand ^= bit(card)
+                place += 1
+    for depth in range(table.stock_size):
+        cards[place + depth], owners[place + depth], lacks[place + depth] = table.stock[depth], -1, 0
+    return place
+
+
+@hot_rule
+def _gain(table: Table, seat: int, gives: int, gets: int, by_card: Floats, by_family: Floats) -> float:
+    rival, others = seat_after(table, seat, table.turn + 1, -1), table.seats[seat].hand ^ bit(gives)
+    gained = _worth(table, gets, others, by_card[rival], by_family[rival])
+    return gained - _worth(table, gives, others, by_card[rival], by_family[rival])
+
+
+@hot_rule
+def _worth(table: Table, card: int, others: int, by_card: Floats, by_family: Floats) -> float:
+    """What a card adds to the log odds of a hand that holds the `others`."""
+    worth, of_rank = by_card[_SLOT_OF[card]], count(others & OF_RANK[RANK[card]])
+    if of_rank < MOST_ALIKE:
+        worth += by_family[len(OF_SUIT) + RANK[card], of_rank]
+    if not has(table.rules.wild, card):
+        of_suit = count(others & OF_SUIT[SUIT[card]] & ~table.rules.wild)
+        worth += by_family[SUIT[card], of_suit] if of_suit < MOST_ALIKE else 0
+    return worth

@@ -1,0 +1,1 @@
+"""Tournaments: all against all, their ratings, and the report."""

@@ -1,0 +1,129 @@
+"""What a tournament found, and the folder that keeps it."""
+
+import csv
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from ..duels.result import Result, caution_for, describe_table, share_cut_short, version_for, what_that_means
+from ..failure import AgentFailure
+from .bradley_terry import Rating
+
+STANDINGS_FORMAT = "eights-tournament"
+
+_FILES = ("tournament.json", "ratings.csv", "results.csv", "report.html")
+_RATING_COLUMNS = ("agent", "rating", "ci95_low", "ci95_high")
+_RESULT_COLUMNS = (
+    *("agent", "vs", "games", "wins", "no_winner", "win_rate", "ci95_low", "ci95_high"),
+    *("mean_points", "mean_points_against", "seed"),
+    *("went_out", "blocked", "capped", "mean_moves", "forfeits", "forfeits_against"),
+)
+_PAIRINGS_NOTED = 3
+
+
+@dataclass(frozen=True)
+class Standings:
+    """The ratings and results of a tournament. `tournament` returns it."""
+
+    agents: list[str]
+    """The names, best first, with any that could not be rated last."""
+    table: dict[str, Any]
+    """The options of `Game`."""
+    seed: int
+    """Repeats the tournament."""
+    ratings: list[Rating]
+    """Best first. An agent is rated if any of its games had a winner."""
+    results: list[Result]
+    """Each agent against each other. With two players, the two sides of a pairing are the same games."""
+    failures: list[AgentFailure]
+    """One for each agent that dropped out."""
+
+    @property
+    def title(self) -> str:
+        """The game, the rules and the seed, in one line."""
+        return f"{describe_table(self.table)}, seed {self.seed}"
+
+    def result(self, agent: str, vs: str) -> Result | None:
+        """Return the `Result` of the agent named `agent` against `vs`, or None if they did not play."""
+        for result in self.results:
+            if (result.agent, result.vs) == (agent, vs):
+                return result
+        return None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return JSON data with a `format` and a `version`, as `tournament.json` holds."""
+        return {
+            "format": STANDINGS_FORMAT,
+            "version": version_for(self.table),
+            "agents": self.agents,
+            "table": self.table,
+            "seed": self.seed,
+            "ratings": [{**asdict(rating), "ci95": list(rating.ci95)} for rating in self.ratings],
+            "results": [result.to_dict() for result in self.results],
+            "failures": [failure.to_dict() for failure in self.failures],
+        }
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write `tournament.json`, `ratings.csv`, `results.csv` and `report.html` into `folder`.
+
+        The folder is made if need be. If it already holds one of them, this raises `ValueError`.
+        """
+        from .report import report_of  # Only a report needs Jinja.
+
+        place = folder_for_standings(folder)
+        place.mkdir(parents=True, exist_ok=True)
+        data, ratings, results, report = (place / name for name in _FILES)
+        stored = self.to_dict()
+        data.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
+        _write_csv(ratings, _RATING_COLUMNS, stored["ratings"])
+        _write_csv(results, _RESULT_COLUMNS, (result | result["hands"] for result in stored["results"]))
+        report.write_text(
+            report_of(self.title, stored, list(map(str, self.failures)), notes_on(self)), encoding="utf-8"
+        )
+
+
+def notes_on(standings: Standings) -> list[str]:
+    """What the win rates do not show: forfeits, and the pairings with the most capped or blocked hands."""
+    pairings, place = standings.results, standings.agents.index
+    if standings.table["players"] == 2:  # The two sides of a pairing are the same games.
+        pairings = [result for result in pairings if place(result.agent) < place(result.vs)]
+    forfeits: Counter[str] = Counter()
+    for result in pairings:
+        forfeits.update({result.agent: result.forfeits, result.vs: result.forfeits_against})
+    notes = [f"{agent} forfeited {count:,} of its games." for agent, count in forfeits.most_common() if count]
+
+    noted = sorted(filter(caution_for, pairings), key=lambda result: -share_cut_short(result.hands))
+    notes += [
+        f"With {each.agent} against {each.vs}, {caution_for(each)}." for each in noted[:_PAIRINGS_NOTED]
+    ]
+    if len(noted) > _PAIRINGS_NOTED:
+        notes.append(f"In all, {len(noted)} of the {len(pairings)} pairings had many such hands.")
+    if noted:
+        notes.append(what_that_means(standings.table))
+    return notes
+
+
+def folder_for_standings(path: str | os.PathLike[str]) -> Path:
+    folder = Path(path).expanduser()
+    for name in _FILES:
+        if (folder / name).exists():
+            raise ValueError(f"{folder} already holds a {name}; name a new folder")
+    nearest = next(place for place in (folder.absolute(), *folder.absolute().parents) if place.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise ValueError(f"cannot write to {folder}: {nearest} is not a writable folder")
+    return folder
+
+
+def _write_csv(path: Path, columns: Sequence[str], entries: Iterable[dict[str, Any]]) -> None:
+    rows = (entry | {"ci95_low": entry["ci95"][0], "ci95_high": entry["ci95"][1]} for entry in entries)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([columns, *([_inert(row[name]) for name in columns] for row in rows)])
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell

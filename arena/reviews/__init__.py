@@ -1,0 +1,1 @@
+"""Grading the decisions of recorded games by search."""

@@ -1,0 +1,118 @@
+"""An agent's policy on a tree, found by asking it at each state that its own choices can lead to."""
+
+import json
+import math
+import reprlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, cast
+
+import numpy as np
+
+from ...agents import BuiltInAgent
+from ...agents.base import KnownPolicyAgent, Policy
+from ...agents.seating import BadAnswer, answers_many, legal_action, moves_of, needs_views
+from ...engine.log import LoggedTable
+from ...engine.rules.names import MOVES
+from ...engine.tables import Rows, masks_of
+from ..duels.schedule import Progress
+from ..entrants import Entrant, printable
+from ..failure import problem_with
+from .tree import NO_CHOICE, ByChoice, Tree
+
+_STATES_AT_ONCE = 512
+_ROUNDING = 1e-4  # How far from 1 a user's chances may add up, as those of a float32 softmax do.
+
+
+def gives_probabilities(agent: object) -> bool:
+    return callable(getattr(agent, "probabilities", None))
+
+
+def plans_of(side: Entrant, tree: Tree, progress: Progress | None) -> Iterator[ByChoice]:
+    """For each choice, the chance that the agent makes it and all its choices before it.
+
+    There is one plan for each seat that may lead, since a user's agent need not play both seats alike.
+    """
+    done = 0
+    for lead in range(2):
+        plan = np.full(tree.choice_count, np.nan)
+        plan[NO_CHOICE] = 1
+        while len(due := _states_due(tree, plan)):
+            for states in np.split(due, range(_STATES_AT_ONCE, len(due), _STATES_AT_ONCE)):
+                _extend(plan, side, tree, states, lead)
+                done += len(states)
+                if progress:
+                    progress(done // 2, len(tree.states))
+        yield plan
+
+
+def _states_due(tree: Tree, plan: ByChoice) -> Rows:
+    """Those whose own choices are not planned yet, while the choice before them is."""
+    is_planned = ~np.isnan(plan)
+    return np.flatnonzero(
+        is_planned[tree.states["earlier_choice"]] & ~is_planned[tree.states["first_choice"]]
+    )
+
+
+def _extend(plan: ByChoice, side: Entrant, tree: Tree, states: Rows, lead: int) -> None:
+    due = tree.states[states]
+    reach, policy = plan[due["earlier_choice"]], np.zeros((len(states), len(MOVES)))
+    if reach.any():
+        policy[reach > 0] = _policy(side, tree, states[reach > 0], lead)
+    legal = masks_of(due["legal"], len(MOVES))
+    choices = due["first_choice"][:, None] + legal.cumsum(axis=1) - 1
+    plan[choices[legal]] = (reach[:, None] * policy)[legal]
+
+
+def _policy(side: Entrant, tree: Tree, states: Rows, lead: int) -> Policy:
+    """For each state, the chance of each action."""
+    agent, rows = side.agent, np.arange(len(states))
+    if gives_probabilities(agent):
+        if isinstance(agent, KnownPolicyAgent):
+            return agent.policy(tree.tables_at(states, lead), rows)
+        return np.array([_stated_chances(side, log) for log in tree.logs_at(states, lead)])
+    if needs_views(agent):
+        actions = _answers(side, list(tree.logs_at(states, lead)))
+    else:
+        actions = cast(BuiltInAgent, agent).choose(tree.tables_at(states, lead), rows).tolist()
+    return np.eye(len(MOVES))[actions]
+
+
+def _answers(side: Entrant, logs: list[LoggedTable]) -> list[int]:
+    actions = []
+    for asked in [logs] if answers_many(side.agent) else ([log] for log in logs):
+        with _blaming(side, asked[0]):
+            moves = moves_of(side.agent, [log.view(log.turn) for log in asked])
+        for log, move in zip(asked, moves, strict=True):
+            with _blaming(side, log):
+                actions.append(legal_action(side.agent, move, log))
+    return actions
+
+
+def _stated_chances(side: Entrant, log: LoggedTable) -> Policy:
+    chances = np.zeros(len(MOVES))
+    with _blaming(side, log):
+        stated = cast(Any, side.agent).probabilities(log.view(log.turn))
+        if not _are_chances(stated):
+            wanted = "a dict of moves and their chances, which add up to 1"
+            raise BadAnswer(side.name, f"gave the probabilities {reprlib.repr(stated)}, not {wanted}", False)
+        for move, chance in stated.items():
+            if chance:
+                chances[legal_action(side.agent, move, log)] += float(chance)
+    return chances / chances.sum()
+
+
+def _are_chances(stated: object) -> bool:
+    if not isinstance(stated, Mapping) or not all(hasattr(each, "__float__") for each in stated.values()):
+        return False
+    chances = list(map(float, stated.values()))
+    return all(chance >= 0 for chance in chances) and math.isclose(sum(chances), 1, abs_tol=_ROUNDING)
+
+
+@contextmanager
+def _blaming(side: Entrant, log: LoggedTable) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:  # The user's code may raise anything.
+        view = json.dumps(log.view(log.turn))
+        raise ValueError(f"agent {side.name} {printable(problem_with(error))}; its view: {view}") from error
