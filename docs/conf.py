@@ -7,17 +7,21 @@ from the table of modules in reference.md.
 import importlib
 import re
 import sys
+from pathlib import Path
 
 from sphinx.pycode import ModuleAnalyzer
 
+sys.path.append(str(Path(__file__).parent))
+
 project = html_title = "Eights"
 copyright = "The Eights authors"
-extensions = ["myst_parser", "sphinx.ext.autodoc"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "site_tables"]
 root_doc = "README"
 include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "models/*.md"]
 templates_path = ["."]
 html_additional_pages = {"index": "to-readme.html"}
 html_theme = "furo"
+html_static_path = html_css_files = ["site.css"]
 html_copy_source = False
 myst_heading_anchors = 3
 smartquotes = False
