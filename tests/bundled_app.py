@@ -78,25 +78,25 @@ def write_bundled_app(app):
     save_for_the_runtime(app / "public" / "other.onnx")
 
 
-def check_bundled_app(browser, url):
-    moves = pythons_moves()
-    every_model = {"crazy_eights", "black_jack", "house_rules"}
-    for task, shown, needed in (
-        ("one", moves[0], {"crazy_eights"}),
-        ("all", " ".join(moves), every_model),
-        ("worker", " ".join(moves), every_model),
-        ("other", moves[0], {"other", "ort"}),
-    ):
+def check_bundled_app(browser, url, app):
+    def ask(task):
         with watched_page(browser) as (page, fetched):
             page.goto(f"{url}?{task}", timeout=PATIENCE_MS)
             expect(page.locator("output")).not_to_be_empty(timeout=PATIENCE_MS)
-            assert page.locator("output").text_content() == shown, task
-            assert set(fetched) == needed, task
+            return page.locator("output").text_content(), set(fetched)
+
+    moves = pythons_moves()
+    if (app / "node_modules" / "onnxruntime-web").exists():
+        assert ask("other") == (moves[0], {"other", "ort"})
+        assert ask("one") == (moves[0], {"crazy_eights"})
+    else:
+        assert "npm install onnxruntime-web" in ask("other")[0]
+        assert ask("all") == ask("worker") == (" ".join(moves), {"crazy_eights", "black_jack", "house_rules"})
 
 
 def check_vite(vite, app, browser):
     with serving(vite, "--host", "127.0.0.1", "--port", "0", cwd=app) as url:
-        check_bundled_app(browser, url)
+        check_bundled_app(browser, url, app)
     run(vite, "build", cwd=app)
     with hosting(app / "dist") as url:
-        check_bundled_app(browser, url)
+        check_bundled_app(browser, url, app)

@@ -49,12 +49,14 @@ def pack(checkout):
     return tarball
 
 
-def install_offline(tarball, app):
+def install_offline(tarball, app, with_runtime=False):
     modules = app / "node_modules"
     shutil.unpack_archive(tarball, modules, filter="data")
     (modules / "package").rename(modules / "eights")
-    unused = shutil.ignore_patterns("*.map", "*.jsep.*", "*.jspi.*", "*.asyncify.*")
-    shutil.copytree(PACKAGE / "node_modules" / "onnxruntime-web", modules / "onnxruntime-web", ignore=unused)
+    if with_runtime:
+        unused = shutil.ignore_patterns("*.map", "*.jsep.*", "*.jspi.*", "*.asyncify.*")
+        runtime = "node_modules/onnxruntime-web"
+        shutil.copytree(PACKAGE / runtime, app / runtime, ignore=unused)
     (app / "package.json").write_text('{"type": "module"}')
     shutil.copy(ROOT / "tests" / "frontends" / "cases.mjs", app)
 
@@ -62,7 +64,7 @@ def install_offline(tarball, app):
 @contextmanager
 def node_in(app):
     """Calls a function of cases.mjs."""
-    command = ["node", "--liftoff-only", "--input-type=module", "-e", IN_NODE]
+    command = ["node", "--liftoff-only", "--expose-gc", "--input-type=module", "-e", IN_NODE]
     with subprocess.Popen(command, cwd=app, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as node:
 
         def call(case, argument=None):
@@ -86,10 +88,11 @@ def assert_same_as_python(views, answers, source="champion"):
         assert answer["move"] == advice.move or is_near_tie, view
 
 
-def save_for_the_runtime(path):
+def save_for_the_runtime(path, **metadata):
     """Save the Crazy Eights champion with one more operator, which only onnxruntime-web has."""
     model = onnx.load(ROOT / "models" / "crazy_eights.onnx")
     model.graph.node.append(onnx.helper.make_node("Cos", ["observation"], ["unused"]))
+    onnx.helper.set_model_props(model, {entry.key: entry.value for entry in model.metadata_props} | metadata)
     path.parent.mkdir(exist_ok=True)
     onnx.save(model, path)
 

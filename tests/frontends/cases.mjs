@@ -3,8 +3,8 @@
 import { LEVELS, load, Memory, observe } from "eights";
 import { OpponentFile } from "./node_modules/eights/src/agents/opponent-file.js";
 import { historyOf } from "./node_modules/eights/src/knowledge/history.js";
+import { tableOf } from "./node_modules/eights/src/knowledge/replay.js";
 import { parseView } from "./node_modules/eights/src/knowledge/view.js";
-import { setOf } from "./node_modules/eights/src/rules/cards.js";
 import { parseMove } from "./node_modules/eights/src/rules/names.js";
 
 const described = (error) => ({ error: error.message, type: error.name });
@@ -29,8 +29,8 @@ const cases = {
   async logits(vectors) {
     const files = {};
     const answer = async ({ model, view }) => {
-      files[model] ??= OpponentFile.open(new URL(import.meta.resolve(`eights/models/${model}`)), () => null);
-      const { logits } = await (await files[model]).run(observe(view), setOf(view.legal.map(parseMove)));
+      files[model] ??= OpponentFile.open(new URL(import.meta.resolve(`eights/models/${model}`)));
+      const { logits } = await (await files[model]).run(tableOf(parseView(view), false));
       return Object.fromEntries(view.legal.map((move) => [move, logits[parseMove(move)]]));
     };
     return Promise.all(vectors.map(answer));
@@ -52,6 +52,31 @@ const cases = {
   refusals: (calls) => Promise.all(calls.map((call) => orError(load(...call)))),
 
   smallEntry: async ({ source, view }) => (await (await import("eights/small")).load(source)).act(view),
+
+  /** How many of a runtime's sessions are open at each step, and the answers before and after `dispose`. */
+  async disposing({ source, view, misfit }) {
+    const { InferenceSession, Tensor } = await import("onnxruntime-web/wasm");
+    let open = 0;
+    async function create(...given) {
+      const session = await InferenceSession.create(...given);
+      const release = session.release.bind(session);
+      open += 1;
+      return Object.assign(session, { release: () => release().then(() => (open -= 1)) });
+    }
+    const options = { runtime: { InferenceSession: { create }, Tensor } };
+    const { load } = await import("eights/small");
+
+    const opponent = await load(source, options);
+    const counts = { loaded: open };
+    const [before] = await Promise.all([opponent.act(view), opponent.dispose(), opponent.dispose()]);
+    counts.disposed = open;
+    await orError(load(misfit, options));
+    counts.refused = open;
+    await load(source, options);
+    for (let tries = 0; open && tries < 50; tries++) await new Promise((done) => setTimeout(done, 10, gc()));
+    counts.dropped = open;
+    return { counts, before, after: await orError(opponent.act(view)) };
+  },
 
   fromBytes: async ({ bytes, view }) => (await load(new Uint8Array(bytes).buffer)).advise(view),
 };

@@ -9,11 +9,23 @@ from npm_package import install_offline, node_in, pack
 
 
 @pytest.fixture(scope="session")
-def app(tmp_path_factory):
-    """A user's project, with the packed npm package unpacked in its node_modules."""
+def tarball(tmp_path_factory):
+    return pack(tmp_path_factory.mktemp("checkout"))
+
+
+@pytest.fixture(scope="session")
+def app(tarball, tmp_path_factory):
+    """A user's project, with the packed npm package and onnxruntime-web in its node_modules."""
     app = tmp_path_factory.mktemp("app")
-    install_offline(pack(tmp_path_factory.mktemp("checkout")), app)
+    install_offline(tarball, app, with_runtime=True)
     return app
+
+
+@pytest.fixture
+def light_app(tarball, tmp_path):
+    """A project that has installed nothing else."""
+    install_offline(tarball, tmp_path)
+    return tmp_path
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from bundled_app import check_bundled_app, check_vite, pythons_moves, serving, write_bundled_app, write_files
-from npm_package import assert_same_as_python, chromium, install_offline, node_in, pack, run
+from npm_package import assert_same_as_python, chromium, run
 from views_everywhere import views_everywhere
 from write_vectors import MODELS, VECTORS, model_for, outputs_for, shipped_sessions
 
@@ -46,12 +46,12 @@ def browser():
         yield browser
 
 
-@pytest.fixture
-def app_with(tmp_path_factory, tmp_path):
+@pytest.fixture(params=[[], ["onnxruntime-web"]], ids=["light", "with the runtime"])
+def app_with(request, tarball, tmp_path):
     def install(*packages):
         write_files(tmp_path, {"package.json": '{"type": "module"}'})
-        tarball = pack(tmp_path_factory.mktemp("checkout"))
-        run("npm", "install", "--no-audit", "--no-fund", tarball, *packages, cwd=tmp_path)
+        run("npm", "install", "--no-audit", "--no-fund", tarball, *packages, *request.param, cwd=tmp_path)
+        assert (tmp_path / "node_modules" / "onnxruntime-web").exists() == bool(request.param)
         write_bundled_app(tmp_path)
         return tmp_path
 
@@ -70,17 +70,15 @@ def test_next(app_with, browser, bundler):
     program = app / "node_modules" / ".bin" / "next"
     run(program, "build", bundler, cwd=app)
     with serving(program, "start", "--hostname", "127.0.0.1", "--port", "0", cwd=app) as url:
-        check_bundled_app(browser, url)
+        check_bundled_app(browser, url, app)
         assert browser.new_page().goto(f"{url}/on-the-server").text() == " ".join(pythons_moves())
 
 
-def test_node_agrees_with_python_on_ten_thousand_views(tmp_path):
+def test_node_agrees_with_python_on_ten_thousand_views(node):
     views, sessions = views_everywhere(100), shipped_sessions()
     assert len(views) == 10_000
-    install_offline(pack(tmp_path), tmp_path)
-    with node_in(tmp_path) as node:
-        assert_same_as_python(views, node("advise", {"views": views}))
-        logits = node("logits", [{"view": view, "model": model_for(view)} for view in views])
+    assert_same_as_python(views, node("advise", {"views": views}))
+    logits = node("logits", [{"view": view, "model": model_for(view)} for view in views])
     for view, found in zip(views, logits, strict=True):
         assert found == pytest.approx(outputs_for(view, sessions[model_for(view)])[0], abs=1e-3, rel=0)
 

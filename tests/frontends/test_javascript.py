@@ -100,7 +100,7 @@ def test_views_with_gaps_and_impossible_histories_are_read_as_python_reads_them(
 
     longest = VIEW | {"history": [{"seat": 0, "move": "draw"}, {"seat": 0, "move": "9S"}] * 5000}
     seatless = VIEW | {"history": [{"move": "reshuffle"}, {"seat": None, "move": "skip"}]}
-    own_keys = VIEW | {"seed": "mine", "turn": None, "phase": "playing", "rules": 3}
+    own_keys = VIEW | {"seed": "mine", "turn": None, "phase": "playing"}
     views = [
         *map(loosened, views_everywhere(5)),
         *foreign_views()[::6],
@@ -233,6 +233,12 @@ def test_a_wrong_view_is_refused_by_field(node):
     assert not_an_object["error"] == "bad view: must be an object"
 
 
+def test_a_key_in_another_spelling_is_refused_with_the_right_one(node):
+    meant = {"rules": "house_rules", "houseRules": "house_rules", "Hand-Sizes": "hand_sizes"}
+    answers = node("advise", {"views": [VIEW | {key: "mau_mau"} for key in meant]})
+    assert [answer["error"].split()[-1] for answer in answers] == list(meant.values())
+
+
 def test_javascript_takes_and_refuses_the_same_damaged_views_as_python(node, linear):
     views = []
     seeded(300)(given(damaged_views())(lambda view: views.append(view)))()
@@ -280,8 +286,8 @@ def test_a_level_thinks_forgets_and_lapses_as_in_python_and_as_often(node, linea
     )
 
 
-def test_the_levels_temperatures_are_pythons(node):
-    assert node("levels") == LEVELS
+def test_the_levels_names_are_pythons(node):
+    assert node("levels") == list(LEVELS)
 
 
 def test_an_exported_file_loads_from_a_path_or_bytes_and_plays_only_its_game(node):
@@ -324,6 +330,11 @@ def test_what_cannot_be_loaded_is_refused_with_its_cause(node, tmp_path):
         "level: must be easy or medium or hard": ["champion", {"level": "expert"}],
         "a level or a temperature, not both": ["champion", {"level": "easy", "temperature": 1}],
         "seed must be a whole number": ["champion", {"seed": 0.5}],
+        "unknown option 'difficulty'; write level": ["champion", {"difficulty": "easy"}],
+        "unknown option 'random_seed'; write seed": ["champion", {"random_seed": 1}],
+        "the options are level, temperature, seed, runtime": ["champion", {"rules": "mau_mau"}],
+        "the options must be an object": ["champion", "easy"],
+        "runtime must be the module": ["champion", {"runtime": "onnxruntime-web"}],
         "no such file": [str(tmp_path / "absent.onnx")],
         "is not a whole, self-contained ONNX model": [str(ROOT / "pyproject.toml")],
         "its metadata names no game": with_metadata("foreign.onnx", game="chess"),

@@ -21,6 +21,7 @@ from views_everywhere import views_everywhere
 
 EXAMPLE = (ROOT / "examples" / "opponent_in_a_page.html").read_text(encoding="utf-8")
 IMPORT_MAP = re.search(r'<script type="importmap">.*?</script>', EXAMPLE, re.DOTALL)[0]
+VITE = PACKAGE / "node_modules" / ".bin" / "vite"
 SEEDED_DEAL = "let state = 1; Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647;"
 
 
@@ -135,5 +136,28 @@ def test_a_web_worker_needs_no_bundler_and_no_import_map(app, plain_page):
     assert answer == " ".join(pythons_moves())
 
 
-def test_vite_serves_and_builds_it_with_no_settings(app, browser):
-    check_vite(PACKAGE / "node_modules" / ".bin" / "vite", app, browser)
+def test_a_service_worker_passes_its_own_import_of_the_runtime(app, plain_page):
+    script = f"""
+        import {{ load }} from "./node_modules/eights/src/main.js";
+        import * as runtime from "./node_modules/onnxruntime-web/dist/ort.wasm.bundle.min.mjs";
+        const ask = (options) =>
+          load("public/other.onnx", options).then((it) => it.act({json.dumps(VIEWS[0])})).catch(String);
+        onmessage = async ({{ source }}) => source.postMessage([await ask({{}}), await ask({{ runtime }})]);
+    """
+    write_files(app, {"service-worker.js": script})
+    refusal, move = plain_page.evaluate("""async () => {
+        await navigator.serviceWorker.register("service-worker.js", { type: "module" });
+        (await navigator.serviceWorker.ready).active.postMessage("go");
+        return new Promise((done) => (navigator.serviceWorker.onmessage = ({ data }) => done(data)));
+    }""")
+    assert "in a service worker, import it yourself" in refusal
+    assert move == pythons_moves()[0]
+
+
+def test_vite_serves_and_builds_it_with_no_settings(light_app, browser):
+    write_bundled_app(light_app)
+    check_vite(VITE, light_app, browser)
+
+
+def test_vite_finds_the_runtime_once_it_is_installed(app, browser):
+    check_vite(VITE, app, browser)

@@ -1,12 +1,14 @@
 """Trained opponents in JavaScript: the runtime that each kind of network takes, and its answers."""
 
-import shutil
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+import onnx
 import pytest
 import torch
-from npm_package import ROOT, assert_same_as_python, run, save_for_the_runtime
+from npm_package import ROOT, assert_same_as_python, save_for_the_runtime
+from onnx import TensorProto, helper, numpy_helper
 from sample_views import VIEW
 from torch import nn
 from views_everywhere import decisions_at
@@ -93,11 +95,46 @@ def test_a_file_with_other_operators_runs_on_the_runtime_which_the_small_entry_l
     assert_same_as_python([VIEW], node("advise", {"source": str(other), "views": [VIEW]}))
     assert node("smallEntry", {"source": str(CHAMPION), "view": VIEW}) == load("champion").act(VIEW)
     refusal = node("smallEntry", {"source": str(other), "view": VIEW})["error"]
-    assert 'for the operator Cos: import load from "eights"' in refusal
+    assert 'for the operator Cos: run `npm install onnxruntime-web`, and import load from "eights"' in refusal
 
 
-def test_a_runtime_that_is_not_installed_is_named(app, tmp_path):
-    shutil.copytree(app / "node_modules" / "eights", tmp_path / "node_modules" / "eights")
-    save_for_the_runtime(tmp_path / "other.onnx")
-    script = 'import { load } from "eights"; load("other.onnx").catch((error) => console.log(error.message));'
-    assert "npm install onnxruntime-web" in run("node", "--input-type=module", "-e", script, cwd=tmp_path)
+def test_a_session_is_released_by_dispose_by_a_refusal_and_by_the_collector(node, tmp_path):
+    save_for_the_runtime(source := tmp_path / "other.onnx")
+    save_for_the_runtime(misfit := tmp_path / "misfit.onnx", game="black_jack")
+    found = node("disposing", {"source": str(source), "misfit": str(misfit), "view": VIEW})
+    assert found["counts"] == {"loaded": 1, "disposed": 0, "refused": 0, "dropped": 0}
+    assert found["before"] == load("champion").act(VIEW)
+    assert "disposed of" in found["after"]["error"]
+
+
+def save_with_value(path, nodes, **constants):
+    """The champion, with a chance of winning that `nodes` work out from `held`, the size of its hand."""
+    model = onnx.load(CHAMPION)
+    (last,) = (each for each in model.graph.node if each.output == ["value"])
+    last.output[0] = "unused"
+    constants["of_hand"] = np.float32(np.arange(330) < 54)
+    model.graph.initializer.extend(numpy_helper.from_array(np.array(v), k) for k, v in constants.items())
+    model.graph.node.extend([helper.make_node("MatMul", ["observation", "of_hand"], ["held"]), *nodes])
+    onnx.save(model, path)
+    return str(path)
+
+
+def test_a_network_that_divides_by_the_size_of_its_hand_keeps_its_chance(node, tmp_path):
+    source = save_with_value(tmp_path / "own.onnx", [helper.make_node("Reciprocal", ["held"], ["value"])])
+    (answer,) = node("advise", {"source": source, "views": [VIEW]})
+    assert answer["win_chance"] == 1 / len(VIEW["hand"])
+
+
+def test_integers_that_outgrow_a_double_in_some_position_are_handed_on(node, tmp_path):
+    nodes = [
+        helper.make_node("Cast", ["held"], ["cards"], to=TensorProto.INT64),
+        helper.make_node("Mul", ["cards", "large"], ["huge"]),
+        helper.make_node("Add", ["huge", "just_one"], ["odd"]),
+        helper.make_node("Sub", ["odd", "huge"], ["one_again"]),
+        helper.make_node("Cast", ["one_again"], ["value"], to=TensorProto.FLOAT),
+    ]
+    source = save_with_value(tmp_path / "own.onnx", nodes, large=2**50, just_one=1)
+    larger = VIEW | {"hand": [*VIEW["hand"], "2C", "4C", "5C", "6C", "7C"], "hand_sizes": [2, 9]}
+    assert node("smallEntry", {"source": source, "view": VIEW}) in VIEW["legal"]
+    assert "for integers beyond 2 ** 53" in node("smallEntry", {"source": source, "view": larger})["error"]
+    assert node("advise", {"source": source, "views": [larger]})[0]["win_chance"] == 1

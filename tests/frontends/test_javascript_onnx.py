@@ -13,12 +13,13 @@ IN_NODE = """
 import { text } from "node:stream/consumers";
 import { readModel } from "./src/onnx/model.js";
 import { OPERATORS } from "./src/onnx/operators.js";
+import { Lacking } from "./src/onnx/tensor.js";
 const outcome = (hex) => {
   try {
-    const { shape, data } = readModel(Buffer.from(hex, "hex")).graph?.({}).out ?? {};
-    return data ? { shape, data: [...data].map(String), type: data.constructor.name } : "needs the runtime";
+    const { shape, data } = readModel(Buffer.from(hex, "hex")).graph({}).out;
+    return { shape, data: [...data].map(String), type: data.constructor.name };
   } catch (error) {
-    return error.name;
+    return error instanceof Lacking ? "needs the runtime" : error.name;
   }
 };
 console.log(JSON.stringify([Object.keys(OPERATORS), JSON.parse(await text(process.stdin)).map(outcome)]));
@@ -53,6 +54,10 @@ CASES = [
     *((name, [CUBE], given) for name in ("LeakyRelu", "Elu") for given in ({}, {"alpha": 0.3})),
     *(("Pow", [CUBE, power], {}) for power in (np.float32(0.5), ints(3))),
     *(("Clip", [CUBE, *ends], {}) for ends in ([np.float32(-1)], [None, np.float32(1)], np.float32([-1, 1]))),
+    *(("Pow", [ints([2, 3, 10]), power], {}) for power in (np.float32(0.5), ints(-1), ints(3))),
+    ("ReduceMean", [ints([[1, 2], [-1, -2]]), ints([1])], {}, 18),
+    ("ScatterElements", [np.array([True, False]), ints([0, 0]), np.ones(2, bool)], {"reduction": "add"}, 18),
+    ("Min", [ints([FAR, 3]), ints(FAR)], {}),
     ("Clip", [ints([-1, 5]), ints(0)], {}),
     ("IsNaN", [np.float32([0, np.nan, np.inf])], {}),
     ("Not", [CUBE > 0], {}),
@@ -179,6 +184,8 @@ def test_any_other_graph_is_left_to_the_runtime():
         model_of("Pad", [CUBE, ints([1] * 6)], {"mode": "edge"}),
         model_of("Relu", [np.float16(CUBE)], {}),
         model_of("Cast", [CUBE], {"to": TensorProto.INT32}),
+        model_of("Mul", [ints(3**20), ints(3**19)], {}),
+        model_of("Equal", [ints(2**60), ints(2**60 + 1)], {}),
         not_raw,
     ]
     assert set(in_javascript([model.SerializeToString() for model in models])[1]) == {"needs the runtime"}

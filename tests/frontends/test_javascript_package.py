@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from npm_package import PACKAGE, ROOT, run
+from npm_package import PACKAGE, ROOT, run, save_for_the_runtime
 from sample_views import VIEW, lays_as_in_the_examples
 from views_everywhere import views_everywhere
 
@@ -17,28 +17,32 @@ CHAMPION = ROOT / "models" / "crazy_eights.onnx"
 
 @pytest.mark.parametrize("entry", ["eights", "eights/small"])
 @pytest.mark.parametrize("form", ["cjs", "esm"])
-def test_a_bundle_for_node_says_how_to_give_it_the_models(app, tmp_path, entry, form):
+def test_a_bundle_for_node_says_how_to_give_it_the_models_and_the_runtime(light_app, entry, form):
+    app, dist = light_app, light_app / "dist"
+    save_for_the_runtime(dist / "other.onnx")
     (app / "bundled.js").write_text(f"""
         import {{ load }} from "{entry}";
         import model from "eights/models/crazy_eights.onnx";
         const ask = (source) => load(source).then((it) => it.act({json.dumps(VIEW)})).catch(String);
-        Promise.all([ask(model), ask("champion")]).then((answers) => console.log(answers.join("\\n")));
+        Promise.all([model, "champion", "other.onnx"].map(ask)).then(JSON.stringify).then(console.log);
     """)
-    bundle = tmp_path / f"bundle.{'cjs' if form == 'cjs' else 'mjs'}"
-    flags = [
-        "--bundle",
-        "--platform=node",
-        f"--format={form}",
-        "--loader:.onnx=binary",
-        f"--outfile={bundle}",
-    ]
-    run(PACKAGE / "node_modules" / ".bin" / "esbuild", "bundled.js", *flags, cwd=app)
-    move, missing = run("node", bundle, cwd=tmp_path).splitlines()
+    bundle = dist / f"bundle.{'cjs' if form == 'cjs' else 'mjs'}"
+    flags = ["--bundle", "--platform=node", f"--format={form}", "--loader:.onnx=binary"]
+    run(PACKAGE / "node_modules" / ".bin" / "esbuild", "bundled.js", *flags, f"--outfile={bundle}", cwd=app)
+    move, no_model, no_runtime = json.loads(run("node", bundle, cwd=dist))
     assert move == load("champion").act(VIEW)
-    assert (app / re.search(r"the bytes of (\S+)", missing)[1]).read_bytes() == CHAMPION.read_bytes()
+    assert (app / re.search(r"the bytes of (\S+)", no_model)[1]).read_bytes() == CHAMPION.read_bytes()
+    assert "needs onnxruntime-web, for the operator Cos: run `npm install onnxruntime-web`" in no_runtime
     if form == "esm":
-        shutil.copytree(app / re.search(r"copy the folder (\S+) beside", missing)[1], tmp_path / "eights")
-        assert run("node", bundle, cwd=tmp_path).split() == [move, move]
+        shutil.copytree(app / re.search(r"copy the folder (\S+) beside", no_model)[1], dist / "eights")
+        assert json.loads(run("node", bundle, cwd=dist))[:2] == [move, move]
+
+
+def test_npm_installs_it_alone_in_under_five_megabytes(tarball, tmp_path):
+    (tmp_path / "package.json").write_text("{}")
+    run("npm", "install", "--offline", "--no-audit", tarball, cwd=tmp_path)
+    assert [folder.name for folder in tmp_path.glob("node_modules/[!.]*")] == ["eights"]
+    assert sum(file.stat().st_size for file in tmp_path.rglob("*")) < 5_000_000
 
 
 def test_the_node_example_runs(app):

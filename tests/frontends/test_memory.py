@@ -196,6 +196,12 @@ def test_a_wrong_table_is_refused_at_once(remember, options, named):
     assert named in remember("crazy_eights", {"starter": "TH"} | options, [])["error"]
 
 
+@pytest.mark.parametrize("key", ["house_rules", "houseRules"])
+def test_javascript_refuses_an_unknown_option_with_the_right_name(node, key):
+    refusal = node("remember", {"game": "crazy_eights", "options": {"starter": "9H", key: "mau_mau"}})
+    assert refusal["error"] == f"unknown option '{key}'; write rules"
+
+
 def test_a_view_is_plain_json_and_the_callers_to_change():
     memory = Memory(starter="TH", rules={"skip": "Q"})
     view = memory.view(0, tuple(HAND), ("draw",))

@@ -118,7 +118,7 @@ export interface View {
   passes?: number | null;
 }
 
-/** The table at which a hand is played. */
+/** The table at which a hand is played. An unknown option is refused. */
 export interface MemoryOptions {
   /** The card that began the pile. */
   starter: string;
@@ -178,23 +178,27 @@ export interface Opponent {
   act(view: View): Promise<string>;
   /** What `act` would play, with each legal move's probability and the chance of winning. */
   advise(view: View): Promise<Advice>;
+  /** Frees its memory in onnxruntime-web, once the calls already made have their answers. Later calls are rejected. */
+  dispose(): Promise<void>;
 }
 
 /** An exported `.onnx` file: its URL, its bytes or, in Node, its path. */
 export type OpponentSource = string | URL | Uint8Array | ArrayBuffer;
 
-/** How an opponent plays. Give a level or a temperature, not both. */
+/** How an opponent plays. Give a level or a temperature, not both. An unknown option is refused. */
 export interface LoadOptions {
   /** `hard`, the default, plays the best move. The others forget cards and take obvious moves, as people do. */
-  level?: keyof typeof LEVELS;
+  level?: (typeof LEVELS)[number];
   /** From 0, always the best move, to 100, the loosest play. */
   temperature?: number;
   /** Reproduces the opponent's choices. */
   seed?: number;
+  /** Your own import of onnxruntime-web, for a file that needs it. A service worker must give this. */
+  runtime?: { InferenceSession: unknown; Tensor: unknown };
 }
 
-/** Temperatures: for each level, the one at which the champion is about as strong as at that level. */
-export const LEVELS: Readonly<{ easy: number; medium: number; hard: number }>;
+/** The levels' names, from the weakest. */
+export const LEVELS: readonly ["easy", "medium", "hard"];
 
 /**
  * Gives the shipped champion, which plays both games under any house rules, or an exported opponent.

@@ -1,6 +1,7 @@
 // The entry `eights/small`, which never names onnxruntime-web, so that no bundler copies it.
 // index.d.ts documents both entries, and the type checker holds them to it.
 
+import { LEVELS as LEVEL_NAMES } from "./agents/levels.js";
 import { observation } from "./knowledge/features.js";
 import { Memory as HandMemory } from "./knowledge/memory.js";
 import { tableOf } from "./knowledge/replay.js";
@@ -10,14 +11,13 @@ import { loaderWith } from "./loading.js";
 /** @import * as Eights from "./index.js" */
 
 /** @type {typeof Eights.LEVELS} */
-export const LEVELS = Object.freeze({ easy: 40, medium: 12, hard: 0 });
+export const LEVELS = LEVEL_NAMES;
 
 /** @type {typeof Eights.Memory} */
 export const Memory = HandMemory;
 
-export const load = loaderWith(async (_, needs) => {
-  const help = 'import load from "eights", not "eights/small"';
-  throw new RangeError(`this file needs onnxruntime-web, for ${needs}: ${help}`);
+export const load = loaderWith(async () => {
+  throw new Error('run `npm install onnxruntime-web`, and import load from "eights", not "eights/small"');
 });
 
 /** @type {typeof Eights.observe} */

@@ -67,6 +67,25 @@ export function objectOf(fields) {
   };
 }
 
+/**
+ * An option that is not known is refused, with the name that was meant if that can be told.
+ * @template {object} T @param {T} options @param {string[]} known @param {Record<string, string>} synonyms
+ */
+export function checkedOptions(options, known, synonyms) {
+  if (!isObject(options)) throw new RangeError(`the options must be an object, not ${shown(options)}`);
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown === undefined) return options;
+  const names = [...known.map((name) => [name, name]), ...Object.entries(synonyms)];
+  const meant = names.find(([name]) => squashed(unknown).includes(name))?.[1];
+  const help = meant ? `write ${meant}` : `the options are ${known.join(", ")}`;
+  throw new RangeError(`unknown option ${shown(unknown)}; ${help}`);
+}
+
+/** `houseRules` and `House-Rules` alike as `houserules`. @param {string} key */
+export function squashed(key) {
+  return key.toLowerCase().replace(/[\s_-]/g, "");
+}
+
 /** @template T @param {string} field @param {Reader<T>} read @param {unknown} value */
 export function readField(field, read, value) {
   try {

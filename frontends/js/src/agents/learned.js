@@ -1,6 +1,5 @@
 // A learned opponent, as in agents/networks/learned.py.
 
-import { observation } from "../knowledge/features.js";
 import { tableOf } from "../knowledge/replay.js";
 import { parseView } from "../knowledge/view.js";
 import { bit, CARDS, DRAW, DRAW_OR_PASS, has, members } from "../rules/cards.js";
@@ -11,22 +10,26 @@ import { seededRandom, seedFrom } from "./random.js";
 /** @import { Table } from "../knowledge/replay.js" */
 /** @import { Rules } from "../rules/house.js" */
 /** @import { OpponentFile } from "./opponent-file.js" */
+/** @typedef {{ fileFor(rules: Rules): Promise<OpponentFile>, release(): Promise<void> }} Files */
 
 const TIE = 1e-4; // Runtimes round differently, so logits this close are equal, and the first move is played.
 
 export class Opponent {
-  #fileFor;
+  /** @type {Files | null} */
+  #files;
+  /** @type {Set<Promise<Advice>>} */
+  #unanswered = new Set();
   #score;
   #temperature;
   #random;
 
   /**
-   * @param {(rules: Rules) => Promise<OpponentFile>} fileFor @param {typeof score} scoring
+   * @param {Files} files @param {typeof score} scoring
    * @param {number} temperature @param {number} seed
    */
-  constructor(fileFor, scoring, temperature, seed) {
+  constructor(files, scoring, temperature, seed) {
     this.#score = scoring;
-    this.#fileFor = fileFor;
+    this.#files = files;
     this.#temperature = temperature;
     this.#random = seededRandom(seed);
   }
@@ -36,13 +39,28 @@ export class Opponent {
     return (await this.advise(view)).move;
   }
 
-  /** @param {View} given @returns {Promise<Advice>} */
-  async advise(given) {
+  /** @param {View} view */
+  async advise(view) {
+    if (!this.#files) throw new Error("this opponent has been disposed of; load it again");
+    const advice = this.#think(view, this.#files);
+    this.#unanswered.add(advice);
+    return advice.finally(() => this.#unanswered.delete(advice));
+  }
+
+  async dispose() {
+    const files = this.#files;
+    this.#files = null;
+    await Promise.allSettled(this.#unanswered);
+    await files?.release();
+  }
+
+  /** @param {View} given @param {Files} files @returns {Promise<Advice>} */
+  async #think(given, files) {
     const view = parseView(given);
     if (view.legal.length === 0) throw new RangeError("bad view: legal: there is no move to choose from");
     // Split off before the wait, so that calls made side by side still follow the seed.
     const random = seededRandom(seedFrom(this.#random));
-    const file = await this.#fileFor(view.rules);
+    const file = await files.fileFor(view.rules);
     if (!file.games.includes(view.game)) {
       throw new RangeError(`game: this opponent plays ${file.games[0]}, not ${view.game}`);
     }
@@ -74,7 +92,7 @@ export async function score(file, table, random) {
   const isBeyond = table.legal >> BigInt(file.actionCount) !== 0n;
   const legal = isBeyond ? bit(DRAW) : mustLay ? table.legal & ~DRAW_OR_PASS : table.legal;
 
-  const outputs = await file.run(observation({ ...table, legal }, file.featureVersion), legal, table);
+  const outputs = await file.run({ ...table, legal });
   const logits = new Map(
     isBeyond ? [[greedyMove(table, random), 0]] : members(legal).map((move) => [move, outputs.logits[move]]),
   );

@@ -24,6 +24,8 @@ import { score } from "./learned.js";
 
 const APPEAL_OF_CLOSING = 1000;
 
+export const LEVELS = Object.freeze(/** @type {const} */ (["easy", "medium", "hard"]));
+
 /** How each level scores a decision. */
 export const SCORING = {
   easy: frail({ forgets: 1, lapses: 0.95 }),

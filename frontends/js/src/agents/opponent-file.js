@@ -1,68 +1,71 @@
 // An exported opponent: one .onnx file, with metadata that says what it plays. As in agents/networks/opponent_file.py.
 
-import { OBSERVATION_SIZES } from "../knowledge/features.js";
+import { observation, OBSERVATION_SIZES } from "../knowledge/features.js";
 import { HISTORY_SHAPE, historyOf } from "../knowledge/history.js";
+import { tableOf } from "../knowledge/replay.js";
+import { parseView } from "../knowledge/view.js";
 import { readModel } from "../onnx/model.js";
 import { has, range } from "../rules/cards.js";
 import { ACTION_COUNTS } from "../rules/house.js";
 import { MOVES } from "../rules/names.js";
 import { refusing } from "../validation.js";
 import { read } from "./read.js";
+import { GraphError, Session } from "./session.js";
 
 /** @import { GameName, OpponentSource } from "../index.js" */
-/** @import { Graph } from "../onnx/model.js" */
-/** @typedef {(model: Uint8Array, needs: string) => Promise<Graph | null>} Runtime */
+/** @import { Table } from "../knowledge/replay.js" */
+/** @import { GetRuntime } from "./session.js" */
 
 const VERSIONS = { format_version: ["1", "2"], feature_version: Object.keys(OBSERVATION_SIZES) };
-const UNSOUND = "it is not a whole, self-contained ONNX model";
-const NO_HISTORY = { history: null, seat: 0, hand_sizes: [] };
 const ROUNDING = 1e-6; // The runtime's sigmoid can give a little more than 1.
 
 export class OpponentFile {
-  #graph;
+  #session;
   #hasChances = true;
 
-  /** @param {Graph} graph @param {{ games: GameName[], featureVersion: number, readsHistory: boolean }} about */
-  constructor(graph, { games, featureVersion, readsHistory }) {
-    this.#graph = graph;
+  /** @param {Session} session @param {{ games: GameName[], featureVersion: number, readsHistory: boolean }} about */
+  constructor(session, { games, featureVersion, readsHistory }) {
+    this.#session = session;
     this.games = games;
     this.featureVersion = featureVersion;
     this.readsHistory = readsHistory;
     this.actionCount = featureVersion > 1 ? MOVES.length : ACTION_COUNTS[games[0]];
   }
 
-  /** @param {OpponentSource} source @param {Runtime} runtime For a file that onnx/ cannot run. */
-  static async open(source, runtime) {
+  /** @param {OpponentSource} source @param {GetRuntime} getRuntime For a file that onnx/ cannot run. */
+  static async open(source, getRuntime) {
     const isAddress = typeof source === "string" || source instanceof URL;
     const bytes = isAddress ? await read(source) : new Uint8Array(source);
     const refusal = `${isAddress ? source : "this"} is not an Eights opponent`;
 
     const model = refusing(refusal, () => soundModel(bytes));
     const about = refusing(refusal, () => readMetadata(model.metadata));
-    const graph = model.graph ?? (await runtime(bytes, model.needs));
-    if (!graph) throw new RangeError(`${refusal}: ${UNSOUND}`);
-
-    const file = new OpponentFile(graph, about);
-    const trial = await file
-      .run(new Float32Array(OBSERVATION_SIZES[file.featureVersion]), ~0n)
-      .catch(() => null);
-    if (trial?.logits.length !== file.actionCount) {
-      throw new RangeError(`${refusal}: its inputs and outputs do not fit ${file.games[0]}`);
+    const file = new OpponentFile(new Session(bytes, model.graph, getRuntime), about);
+    try {
+      await file.#try();
+    } catch (cause) {
+      await file.release();
+      if (!(cause instanceof GraphError)) throw cause;
+      throw new RangeError(`${refusal}: ${cause.message}`, { cause });
     }
-    // A return is no chance, even when it happens to lie from 0 to 1.
-    file.#hasChances = trial.winChance !== null;
     return file;
   }
 
-  /**
-   * The logits by action id and, if the file has it, the chance of winning.
-   * @param {Float32Array} observation @param {bigint} legal
-   * @param {Parameters<typeof historyOf>[0]} [table] For a file that reads the history.
-   */
-  async run(observation, legal, table = NO_HISTORY) {
-    const mask = Uint8Array.from(range(0, this.actionCount), (move) => Number(has(legal, move)));
-    const outputs = await this.#graph({
-      observation: { shape: [1, observation.length], data: observation },
+  async #try() {
+    const trial = await this.run(firstDecision(this.games[0], this.featureVersion));
+    if (trial.logits?.length !== this.actionCount) {
+      throw new GraphError(`its inputs and outputs do not fit ${this.games[0]}`);
+    }
+    // A return is no chance, even when it happens to lie from 0 to 1.
+    this.#hasChances = trial.winChance !== null;
+  }
+
+  /** The logits by action id and, if the file has it, the chance of winning. @param {Table} table */
+  async run(table) {
+    const numbers = observation(table, this.featureVersion);
+    const mask = Uint8Array.from(range(0, this.actionCount), (move) => Number(has(table.legal, move)));
+    const outputs = await this.#session.run({
+      observation: { shape: [1, numbers.length], data: numbers },
       action_mask: { shape: [1, mask.length], data: mask },
       ...(this.readsHistory && { history: { shape: [1, ...HISTORY_SHAPE], data: historyOf(table) } }),
     });
@@ -72,8 +75,20 @@ export class OpponentFile {
     const logits = namedLogits ?? others.shift();
     const chance = (namedValue ?? others[0])?.data[0];
     const isChance = this.#hasChances && chance >= -ROUNDING && chance <= 1 + ROUNDING;
-    return { logits: logits.data, winChance: isChance ? Math.min(Math.max(chance, 0), 1) : null };
+    return { logits: logits?.data, winChance: isChance ? Math.min(Math.max(chance, 0), 1) : null };
   }
+
+  release() {
+    return this.#session.release();
+  }
+}
+
+/** A network need only make sense of positions that a game can reach. @param {GameName} game @param {number} version */
+function firstDecision(game, version) {
+  const [top, answer, ...hand] = [8, 9, 0, 1, 2, 3, 4, 5, 6].map((card) => MOVES[card]);
+  const dealt = { game, seat: 0, hand, starter: top, house_rules: version > 1 ? {} : null };
+  const history = [{ seat: 1, move: answer }];
+  return tableOf(parseView({ ...dealt, history, hand_sizes: [7, 6], top: answer, suit: "C", legal: hand }));
 }
 
 /** @param {Uint8Array} bytes */
@@ -81,7 +96,7 @@ function soundModel(bytes) {
   try {
     return readModel(bytes);
   } catch (cause) {
-    throw new RangeError(UNSOUND, { cause });
+    throw new RangeError("it is not a whole, self-contained ONNX model", { cause });
   }
 }
 

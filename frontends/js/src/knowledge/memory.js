@@ -4,6 +4,7 @@ import { CARDS, count, DRAW, END, has, MAX_SEATS, members, PENALTY, SUITS } from
 import { GAMES, rulesOf } from "../rules/house.js";
 import { MOVES, parseCard } from "../rules/names.js";
 import {
+  checkedOptions,
   FieldError,
   listOf,
   objectOf,
@@ -21,6 +22,7 @@ import { checkInPack, EVENTS, isImplied, MAX_HISTORY, parseView, readEvent, SILE
 /** @import { CheckedEvent } from "./view.js" */
 
 const PENALTY_CARDS = 2;
+const OPTIONS = ["starter", "players", "rules", "calls", "scores", "target"];
 const TAKING = [DRAW, PENALTY];
 
 /** `Memory` itself checks the values that it is made from. */
@@ -46,11 +48,12 @@ export class Memory {
 
   /** @param {GameName} game @param {MemoryOptions} options */
   constructor(game, options) {
-    const { players = 2, rules: changes = null, calls = "auto", scores, target = null } = options ?? {};
+    const given = checkedOptions(options ?? {}, OPTIONS, { top: "starter", seats: "players" });
+    const { players = 2, rules: changes = null, calls = "auto", scores, target = null } = given;
     readField("game", oneOf(...GAMES), game);
     readField("players", wholeNumber(2, MAX_SEATS), players);
     const rules = refusing("bad rules", () => rulesOf(game, players, changes));
-    const starter = readField("starter", parseCard, options?.starter);
+    const starter = readField("starter", parseCard, given.starter);
     checkInPack("starter", starter, rules);
 
     const bySeat = (/** @type {number} */ value) => Array.from({ length: players }, () => value);
@@ -65,7 +68,7 @@ export class Memory {
       game,
       scores: scores ?? bySeat(0),
       target,
-      calls,
+      calls: calls ?? "auto",
       starter: MOVES[starter],
       ...(changes !== null && { house_rules: changes }),
     });
@@ -128,7 +131,9 @@ export class Memory {
   /** @param {unknown} data */
   static fromJSON(data) {
     return refusing("bad saved memory", () => {
-      const { game, events, ...options } = readSaved(typeof data === "string" ? parsed(data) : data);
+      const { format, version, game, events, ...options } = readSaved(
+        typeof data === "string" ? parsed(data) : data,
+      );
       const memory = new Memory(game, options);
       for (const [index, event] of events.entries()) {
         const field = `events[${index}]`;

@@ -11,6 +11,7 @@ import {
   oneOf,
   optional,
   refusing,
+  squashed,
   wholeNumber,
 } from "../validation.js";
 
@@ -28,7 +29,7 @@ export const readEvent = objectOf({
   took: optional(cardCount),
 });
 const readEvents = listOf(readEvent, MAX_HISTORY);
-const readView = objectOf({
+const VIEW_KEYS = {
   game: oneOf(...GAMES),
   seat: seatNumber,
   hand: listOf(parseCard, MAX_CARDS),
@@ -48,13 +49,18 @@ const readView = objectOf({
   starter: optional(parseCard),
   history: optional((events) => readEvents(withoutImplied(events))),
   house_rules: optional((rules) => rules),
-});
-const readTurn = objectOf({
+};
+const TURN_KEYS = {
   phase: optional(oneOf("open", "go_on", "call")),
   drawn: optional(cardCount),
   skips: optional(seatNumber),
   passes: optional(seatNumber),
-});
+};
+const [readView, readTurn] = [objectOf(VIEW_KEYS), objectOf(TURN_KEYS)];
+/** Were one of these ignored, the opponent would play by the wrong rules or with no memory. */
+const KEYS_MEANT = new Map(
+  Object.keys({ ...VIEW_KEYS, ...TURN_KEYS }).map((key) => [squashed(key), key]),
+).set("rules", "house_rules");
 
 /** @typedef {ReturnType<typeof readEvent>} CheckedEvent */
 /** @typedef {ReturnType<typeof withRules>} CheckedView Cards and moves are ids, and a missing key is null. */
@@ -88,6 +94,7 @@ function wordIn(text) {
 
 /** @param {unknown} given */
 function withRules(given) {
+  if (isObject(given)) Object.keys(given).forEach(checkSpelling);
   const view = readView(given);
   // An app may have a `phase` of its own, which counts only beside house rules.
   const turn = readTurn(view.house_rules === null ? {} : given);
@@ -98,6 +105,12 @@ function withRules(given) {
     ...turn,
     rules: refusing("house_rules", () => rulesOf(view.game, players, view.house_rules)),
   };
+}
+
+/** @param {string} key */
+function checkSpelling(key) {
+  const meant = KEYS_MEANT.get(squashed(key)) ?? key;
+  if (meant !== key) throw new FieldError(key, `the key is spelled ${meant}`);
 }
 
 /** @param {CheckedView} view */

@@ -10,12 +10,7 @@ export const ARITHMETIC = {
   Add: arithmetic((a, b) => a + b),
   Sub: arithmetic((a, b) => a - b),
   Mul: arithmetic((a, b) => a * b),
-  Div: ([a, b]) =>
-    elementwise(
-      typeOf(a),
-      [a, b],
-      a.data instanceof Float32Array ? (x, y) => x / y : (x, y) => Math.trunc(x / y),
-    ),
+  Div: arithmetic((a, b) => a / b),
   Pow: arithmetic((a, b) => a ** b),
   Neg: arithmetic((x) => -x),
   Abs: arithmetic((x) => Math.abs(x)),
@@ -50,8 +45,7 @@ export const ARITHMETIC = {
   Where: (inputs) => elementwise(typeOf(inputs[1]), inputs, (holds, a, b) => (holds ? a : b)),
   Cast(inputs, { to }) {
     const Type = /** @type {Type} */ (TYPES.get(to));
-    if (Type === Uint8Array) return elementwise(Type, inputs, (x) => Number(x !== 0));
-    return elementwise(Type, inputs, Type === Float32Array ? Number : Math.trunc);
+    return elementwise(Type, inputs, Type === Uint8Array ? (x) => Number(x !== 0) : Number);
   },
 
   ReduceSum: reduction(sum),

@@ -139,7 +139,8 @@ export const LAYOUT = {
   },
 
   ScatterElements([source, places, updates], { axis = 0, reduction = "none" }) {
-    const [data, join] = [source.data.slice(), JOINS[reduction]];
+    const data = source.data.slice();
+    const join = JOINS[data instanceof Uint8Array && reduction === "add" ? "max" : reduction]; // True and true.
     for (const [at, target] of positions(source.shape, places, axis).entries()) {
       data[target] = join(data[target], updates.data[at]);
     }

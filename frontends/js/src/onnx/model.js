@@ -1,12 +1,12 @@
-// An ONNX file: its metadata and, if it keeps to our operators, its graph as a function.
+// An ONNX file: its metadata, and its graph as a function.
 
 import { canRun, OPERATORS, OPSETS } from "./operators.js";
 import { Message } from "./protobuf.js";
-import { BOOL, FLOAT, sizeOf, TYPES, zeros } from "./tensor.js";
+import { BOOL, FLOAT, Lacking, sizeOf, TYPES, zeros } from "./tensor.js";
 
 /** @import { Tensor } from "./tensor.js" */
 /** @typedef {Record<string, Tensor>} Tensors */
-/** @typedef {(inputs: Tensors) => Tensors | Promise<Tensors>} Graph Gives its outputs in the file's order. */
+/** @typedef {(inputs: Tensors) => Tensors} Graph Gives its outputs in the file's order, or throws `Lacking`. */
 
 // The fields' numbers in onnx.proto.
 const MODEL = { graph: 7, opset: 8, metadata: 14 };
@@ -18,14 +18,10 @@ const NODE = { input: 1, output: 2, operator: 4, attribute: 5, domain: 7 };
 const ATTRIBUTE = { name: 1, float: 2, integer: 3, text: 4, tensor: 5, integers: 8 };
 const TENSOR = { shape: 1, type: 2, name: 8, raw: 9 };
 
-/** Its message names a part of a sound file that only a full runtime has. */
-class Lacking extends Error {}
+const ENDLESS = 2 ** 63; // The largest int64, as a double. Files give it as the end of a slice.
+const HUGE_INTEGERS = "integers beyond 2 ** 53";
 
-/**
- * For a file that needs a full runtime, `graph` is null and `needs` says for what. What is no ONNX file throws
- * a `RangeError`.
- * @param {Uint8Array} bytes
- */
+/** What is no ONNX file throws a `RangeError`. @param {Uint8Array} bytes */
 export function readModel(bytes) {
   const model = new Message(bytes);
   const [graph] = model.messages(MODEL.graph);
@@ -34,10 +30,13 @@ export function readModel(bytes) {
   const metadata = new Map(entries.map((entry) => [entry.text(ENTRY.key), entry.text(ENTRY.value)]));
   const opset = model.messages(MODEL.opset).find((id) => !id.text(OPSET_ID.domain));
   try {
-    return { metadata, graph: readGraph(graph, opset?.integer(OPSET_ID.version) ?? 0), needs: "" };
+    return { metadata, graph: readGraph(graph, opset?.integer(OPSET_ID.version) ?? 0) };
   } catch (error) {
-    if (error instanceof Lacking) return { metadata, graph: null, needs: error.message };
-    throw error;
+    if (!(error instanceof Lacking)) throw error;
+    const handOn = () => {
+      throw error;
+    };
+    return { metadata, graph: handOn };
   }
 }
 
@@ -56,12 +55,28 @@ function readGraph(graph, opset) {
     // An optional input that is left out has an empty name, and so is undefined.
     const valueOf = (/** @type {string} */ name) => /** @type {Tensor} */ (values.get(name));
     for (const { operator, inputs, attributes, results } of nodes) {
-      const made = operator(inputs.map(valueOf), attributes);
+      const operands = inputs.map(valueOf);
+      const made = operator(operands, attributes);
       if (Array.isArray(made)) made.forEach((tensor, index) => values.set(results[index], tensor));
-      else values.set(results[0], made);
+      else values.set(results[0], keptWhole(made, operands));
     }
     return Object.fromEntries(outputs.map((name) => [name, valueOf(name)]));
   };
+}
+
+/**
+ * Integers are worked out as doubles, so each loses its fraction here. One that is too large to be exact may
+ * only be passed along.
+ * @param {Tensor} result @param {Tensor[]} operands
+ */
+function keptWhole(result, operands) {
+  const { data } = result;
+  for (let at = 0; data instanceof Float64Array && at < data.length; at++) {
+    data[at] = Math.trunc(data[at]) + 0; // The sum turns -0 into 0.
+    if (Number.isSafeInteger(data[at])) continue;
+    if (!operands.some((operand) => operand?.data.includes(data[at]))) throw new Lacking(HUGE_INTEGERS);
+  }
+  return result;
 }
 
 /** @param {Message} node */
@@ -98,7 +113,14 @@ function readTensor(stored) {
   const tensor = zeros(Type, shape);
   for (let at = 0; at < tensor.data.length; at++) {
     if (type === FLOAT) tensor.data[at] = raw.getFloat32(4 * at, true);
-    else tensor.data[at] = type === BOOL ? raw.getUint8(at) : Number(raw.getBigInt64(8 * at, true));
+    else tensor.data[at] = type === BOOL ? raw.getUint8(at) : asDouble(raw.getBigInt64(8 * at, true));
   }
   return tensor;
+}
+
+/** @param {bigint} integer */
+function asDouble(integer) {
+  const double = Number(integer);
+  if (Number.isSafeInteger(double) || Math.abs(double) === ENDLESS) return double;
+  throw new Lacking(HUGE_INTEGERS);
 }

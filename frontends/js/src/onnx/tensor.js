@@ -6,8 +6,11 @@
 
 export const [FLOAT, INT64, BOOL] = [1, 7, 9];
 
-/** By ONNX's number for each. A double holds any index, and needs no BigInt. @type {Map<number, Type>} */
+/** By ONNX's number for each. A double holds any index, and is far quicker than a BigInt. @type {Map<number, Type>} */
 export const TYPES = new Map().set(FLOAT, Float32Array).set(INT64, Float64Array).set(BOOL, Uint8Array);
+
+/** Its message names a part of a sound file that only a full runtime has. */
+export class Lacking extends Error {}
 
 // A move makes hundreds of small tensors, and a buffer for each would cost more than their arithmetic.
 const SLAB_BYTES = 2 ** 17;
