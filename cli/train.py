@@ -69,13 +69,11 @@ def command(
     flags |= {"rules": rules, "rule": assigned("--rule", rule) or None}
     given = {name: value for name, value in flags.items() if value is not None}
     given |= assigned("--set", assignments)
-    network = given.pop("network", network)
 
-    from ..engine.validation import read_toml
     from ..train import train
-    from ..train.settings import overlay
+    from ..train.settings import overlay, read_settings
 
-    settings = overlay(read_toml(config) if config else {}, given)
+    settings = overlay(read_settings(config) if config else {}, given)
     opponent = train(out, resume=resume, network=network, **settings)
     if os.environ.get("RANK", "0") == "0":
         print(opponent)

@@ -1,10 +1,11 @@
 """What the trainer's tests share: a run that takes a moment, and ways to watch one."""
 
+import numpy as np
+
 from eights.cli import main
 from eights.train.folder.checkpoint import load_checkpoint
-from eights.train.folder.starting import new_policy
-from eights.train.ppo.rollout import SelfPlay
-from eights.train.ppo.update import Learner
+from eights.train.folder.starting import new_network
+from eights.train.ppo.algorithm import PPO
 
 TINY = {"game": "black_jack", "seed": 1, "tables": 32, "steps": 8, "eval_games": 0}
 ROLLOUT = TINY["tables"] * TINY["steps"]
@@ -19,12 +20,16 @@ def checkpoint_in(folder):
 
 
 def untrained(settings):
-    return new_policy(settings, None)
+    return new_network(settings, None)
+
+
+def ppo_for(settings, make=None):
+    return PPO(new_network(settings, make), settings, np.random.default_rng(1))
 
 
 def collected(settings):
     """One rollout of an untrained network."""
-    return SelfPlay(settings, seed=1).collect(untrained(settings))
+    return ppo_for(settings).collect_rollout()
 
 
 def same_tensors(first, second):
@@ -46,11 +51,11 @@ def refusal(capsys, *arguments):
 
 
 def before_updates(monkeypatch, action):
-    """Call `action(number, learner, fraction_done)` before each update, counting from 1."""
-    update, numbers = Learner.update, iter(range(1, 10**6))
+    """Call `action(number, ppo, fraction_done)` before each update, counting from 1."""
+    update, numbers = PPO.update, iter(range(1, 10**6))
 
-    def watched(learner, rollout, fraction_done, *rest):
-        action(next(numbers), learner, fraction_done)
-        return update(learner, rollout, fraction_done, *rest)
+    def watched(ppo, rollout, fraction_done):
+        action(next(numbers), ppo, fraction_done)
+        return update(ppo, rollout, fraction_done)
 
-    monkeypatch.setattr(Learner, "update", watched)
+    monkeypatch.setattr(PPO, "update", watched)

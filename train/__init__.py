@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-for _module in ("torch", "onnx", "onnxscript", "safetensors", "tensorboard", "filelock"):
+for _module in ("torch", "onnx", "onnxscript", "safetensors", "tensorboard", "filelock", "tomli_w"):
     if find_spec(_module) is None:
         raise ModuleNotFoundError(
             f"training and export need the train extra, and {_module} is missing: "

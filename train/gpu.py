@@ -10,12 +10,12 @@ from torch import Tensor
 from ..agents.networks.encoder import SCRATCH_SIZE, Encoded, Shape, encode
 from ..engine import Batch
 from ..engine.cuda import DeviceArray, cuda, launch
-from .ppo.gauges import read_table
+from .networks.actor_critic import Rows
 
 
-def encoded_on_gpu(batch: Batch, rows: Tensor | None, shape: Shape) -> Encoded:
-    """The decisions at these tables, or at all."""
-    rows = torch.arange(batch.size, device="cuda") if rows is None else rows
+def encoded_on_gpu(batch: Batch, rows: Rows, shape: Shape) -> Encoded:
+    """The decisions at these tables."""
+    rows = torch.arange(batch.size, device="cuda")[rows]
     counts = torch.as_tensor(batch.action_mask, device="cuda")[rows].sum(1)
     moves = int(counts.sum())
     out = Encoded(
@@ -29,8 +29,9 @@ def encoded_on_gpu(batch: Batch, rows: Tensor | None, shape: Shape) -> Encoded:
     return out
 
 
-def read_gauges_on_gpu(batch: Batch, gauges: Tensor) -> None:
-    launch(read_gauges, batch.size, batch.arrays.tables, _for_kernel(gauges))
+def read_tables_on_gpu(read_table: Any, batch: Batch, out: Tensor) -> None:
+    """Run the rule `read_table(table, out, row)` at every table."""
+    launch(reader_for(read_table), batch.size, batch.arrays.tables, _for_kernel(out))
 
 
 def _for_kernel(tensor: Tensor) -> Any:
@@ -63,8 +64,12 @@ def encoder_for(shape: Shape) -> Any:
     return encode_rows
 
 
-@cuda.jit
-def read_gauges(tables: DeviceArray, gauges: DeviceArray) -> None:
-    row = cuda.grid(1)
-    if row < len(tables):
-        read_table(tables[row], gauges, row)
+@functools.cache
+def reader_for(read_table: Any) -> Any:
+    @cuda.jit
+    def read_tables(tables: DeviceArray, out: DeviceArray) -> None:
+        row = cuda.grid(1)
+        if row < len(tables):
+            read_table(tables[row], out, row)
+
+    return read_tables

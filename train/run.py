@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from .folder.checkpoint import load_checkpoint, write_opponent
-from .folder.opening import RunFolder, create_run, reopen_run
-from .folder.starting import new_policy, restored_policy
+from .folder.opening import create_run, reopen_run
+from .folder.starting import new_network, restored_network
 from .networks.supplied import Maker, maker_named
 from .ppo.loop import learn
 from .ppo.processes import Processes
-from .settings import DEFAULT_MINUTES
 
 
 def train(
@@ -36,18 +35,21 @@ def train(
         open_run, folder = reopen_run if resume else create_run, None if out is None else Path(out)
         run = processes.from_leader(lambda: stack.enter_context(open_run(folder, settings | named, make)))
         if run.settings.algo == "sb3":
-            return _train_sb3(run)
-        policy = new_policy(run.settings, make)
-        policy.module.load_state_dict(run.first_weights)
-        learn(run, policy, processes)
+            from .sb3.recipe import train_sb3
+
+            run.write_settings()
+            return train_sb3(run.path, run.settings)
+        learner = new_network(run.settings, make)
+        learner.module.load_state_dict(run.first_weights)
+        learn(run, learner, processes)
     return run.opponent_path
 
 
 def export_checkpoint(source: Path, out: Path, network: str | Maker | None = None) -> None:
     """Export a checkpoint, given as its file or its run's folder."""
     checkpoint, (make, named) = load_checkpoint(source), _supplied(network)
-    policy = restored_policy(checkpoint, checkpoint.settings.model_copy(update=named), make)
-    write_opponent(out, policy, checkpoint.counters)
+    settings = checkpoint.settings.model_copy(update=named)
+    write_opponent(out, restored_network(checkpoint, settings, make), settings, checkpoint.counters)
 
 
 def _supplied(network: str | Maker | None) -> tuple[Maker | None, dict[str, str]]:
@@ -56,13 +58,3 @@ def _supplied(network: str | Maker | None) -> tuple[Maker | None, dict[str, str]
         return None, {}
     make, name = maker_named(network)
     return make, {"network_name": name}
-
-
-def _train_sb3(run: RunFolder) -> Path:
-    from .sb3.recipe import train_sb3
-
-    settings = run.settings
-    minutes = None if settings.decisions else settings.minutes or DEFAULT_MINUTES
-    run.write_settings()
-    budget: dict[str, Any] = {"minutes": minutes, "decisions": settings.decisions}
-    return train_sb3(run.path, settings.first_kind, **budget, seed=settings.seed, device=settings.device)

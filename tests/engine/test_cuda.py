@@ -59,16 +59,16 @@ def test_a_step_takes_its_place_in_torchs_current_stream():
 
 @needs_a_gpu
 def test_the_gpus_encoder_agrees_with_the_cpus():
-    from eights.train.networks.designed import DesignedPolicy
-    from eights.train.ppo.gauges import gauges_of
+    from eights.train.networks.designed import DesignedNetwork
+    from eights.train.ppo.counters import counters_of
     from eights.train.settings import Settings
 
     cpu, gpu = (Batch(size=3000, seed=1, device=device, **TABLES["switch"]) for device in ("cpu", "cuda"))
     for _ in range(15):
         actions = cpu.action_mask.argmax(1)
         cpu.step(actions), gpu.step(actions)
-    policy = DesignedPolicy(Settings(rules="switch"))
-    both = ((*policy.read(batch, None).inputs, *gauges_of(batch)) for batch in (gpu, cpu))
+    network = DesignedNetwork(Settings(rules="switch"))
+    both = ((*network.observe(batch).features, *counters_of(batch)) for batch in (gpu, cpu))
     for on_gpu, on_cpu in zip(*both, strict=True):
         np.testing.assert_allclose(on_gpu.cpu(), on_cpu, atol=1e-4)
 

@@ -19,6 +19,7 @@ from numba.cuda.typing.typeof import typeof
 
 from eights.engine import cuda as engine
 from eights.train import gpu as trainer
+from eights.train.ppo.counters import TableCounters, read_table
 from eights.train.settings import Settings
 
 ROOT = Path(__file__).parents[2]
@@ -43,11 +44,14 @@ def encode(batch):
     return trainer.encoder_for(Settings(rules="mau_mau").shape), arguments
 
 
-def read_gauges(batch):
-    return trainer.read_gauges, (batch.arrays.tables, np.zeros((5, 1), np.int64))
+def read_counters(batch):
+    return trainer.reader_for(read_table), (
+        batch.arrays.tables,
+        np.zeros((len(TableCounters._fields), 1), np.int64),
+    )
 
 
-KERNELS = [step, find_illegal, history, encode, read_gauges]
+KERNELS = [step, find_illegal, history, encode, read_counters]
 """Each gives a kernel, and arguments of the types that it is launched with."""
 
 

@@ -15,7 +15,8 @@ from views_everywhere import decisions_at
 
 from eights.agents import load
 from eights.train import export
-from eights.train.networks.designed import DesignedPolicy
+from eights.train.networks.designed import DesignedNetwork
+from eights.train.networks.exporting import opponent_onnx
 from eights.train.settings import Settings
 
 CHAMPION = ROOT / "models" / "crazy_eights.onnx"
@@ -84,7 +85,7 @@ def test_what_the_trainer_writes_today_runs_with_no_runtime(node, tmp_path, tabl
     settings, source = Settings(**table), str(tmp_path / "opponent.onnx")
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
-        Path(source).write_bytes(DesignedPolicy(settings).as_onnx({}))
+        Path(source).write_bytes(opponent_onnx(DesignedNetwork(settings), settings, {}))
     views = list(islice(decisions_at({"game": "crazy_eights"} | table), 10))
     assert node("smallEntry", {"source": source, "view": views[0]}) in views[0]["legal"]
     assert_same_as_python(views, node("advise", {"source": source, "views": views}), source)

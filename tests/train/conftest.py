@@ -1,16 +1,16 @@
 import pytest
 
-from eights.train.networks.designed import DesignedPolicy
+from eights.train.folder import checkpoint
 
 
 @pytest.fixture
 def exports(monkeypatch):
     """What the trainer says of each network that it exports."""
-    asked, as_onnx = [], DesignedPolicy.as_onnx
+    asked, opponent_onnx = [], checkpoint.opponent_onnx
 
-    def noted(policy, training):
+    def noted(network, settings, training):
         asked.append(training)
-        return as_onnx(policy, training)
+        return opponent_onnx(network, settings, training)
 
-    monkeypatch.setattr(DesignedPolicy, "as_onnx", noted)
+    monkeypatch.setattr(checkpoint, "opponent_onnx", noted)
     return asked

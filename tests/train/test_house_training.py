@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-from training import ROLLOUT, TINY, checkpoint_in, collected, flags, refusal, untrained
+from training import ROLLOUT, TINY, checkpoint_in, flags, refusal
 
 from eights.agents import load
 from eights.agents.networks.opponent_file import OpponentFile
@@ -19,10 +19,6 @@ from eights.engine.rules.house import KEYS, PRESETS, rules_of
 from eights.engine.rules.options import Options
 from eights.engine.validation import read_toml
 from eights.train import export, train
-from eights.train.networks.policy import Decisions
-from eights.train.ppo.rollout import Choices, Minibatch
-from eights.train.ppo.update import Learner
-from eights.train.ppo.worth import Worth
 from eights.train.settings import Settings, parse_settings
 
 RELEASED = Path(__file__).parents[1] / "released" / "stored"
@@ -127,30 +123,3 @@ def test_init_refuses_another_learners_file(tmp_path, capsys):
     line = refusal(capsys, "train", "--init", tmp_path / "own.onnx", "--out", tmp_path / "run")
     assert "was not made by `eights train`" in line
     assert not (tmp_path / "run").exists()
-
-
-def test_threads_share_the_tables_and_sum_one_gradient(monkeypatch):
-    monkeypatch.setattr("eights.engine.compiling.threads.thread_count", lambda: 2)
-    settings = Settings(length="hand", tables=1024, steps=8, seed=1)
-    played, together, apart = collected(settings), Learner(untrained(settings)), Learner(untrained(settings))
-    first, second = played.steps[0]
-    decisions, others = first.choices.decisions, second.choices.decisions
-    assert decisions.size == others.size == 512
-
-    def end_to_end(one, other):
-        return map(torch.cat, zip(one, other, strict=True))
-
-    all_decisions = Decisions(
-        tuple(end_to_end(decisions.inputs, others.inputs)),
-        *end_to_end((decisions.decision, decisions.action), (others.decision + 512, others.action)),
-    )
-    chosen = torch.cat([first.choices.chosen, second.choices.chosen + len(decisions.action)])
-    choices = Choices(
-        all_decisions, None, chosen, torch.cat([first.choices.log_prob, second.choices.log_prob])
-    )
-    joined = Minibatch(choices, Worth(*end_to_end(first.worth, second.worth)))
-    statistics = [
-        learner.update(played._replace(steps=[parts]), 0, np.random.default_rng(0))
-        for learner, parts in ((apart, (first, second)), (together, (joined,)))
-    ]
-    assert statistics[0] == pytest.approx(statistics[1], rel=1e-3, abs=1e-6)

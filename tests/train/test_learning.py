@@ -20,7 +20,7 @@ from eights.cli import main
 from eights.engine import OBSERVATION_SIZE, Batch
 from eights.engine.validation import read_toml
 from eights.train import export, train
-from eights.train.folder.starting import restored_policy
+from eights.train.folder.starting import restored_network
 from eights.train.settings import parse_settings
 
 SHORT = {"seed": 1, "tables": 512, "steps": 24}
@@ -93,16 +93,16 @@ def test_the_folder_holds_the_settings_the_logs_and_the_curve(black_jack):
 @pytest.mark.parametrize("size", [1, 2, 64, 1000])
 def test_the_export_matches_torch(folder, size):
     checkpoint = checkpoint_in(folder)
-    policy = restored_policy(checkpoint, checkpoint.settings, None)
+    network = restored_network(checkpoint, checkpoint.settings, None)
     batch, agent = Batch(checkpoint.settings.game, size, players=3, seed=size), load("random", seed=0)
     for _ in range(10):
         batch.step(agent.act_batch(batch))
 
     exported = OpponentFile.at(folder / "opponent.onnx").run(batch.observation, batch.action_mask)
     with torch.no_grad():
-        logits, log_odds = policy.score(policy.read(batch, None))
+        logits, value_logit = network.forward(network.observe(batch))
     np.testing.assert_allclose(exported[0][batch.action_mask], logits, atol=1e-4, rtol=0)
-    np.testing.assert_allclose(exported[1], log_odds.sigmoid(), atol=1e-4, rtol=0)
+    np.testing.assert_allclose(exported[1], value_logit.sigmoid(), atol=1e-4, rtol=0)
     assert (exported[0][~batch.action_mask] == -1e9).all()
 
 

@@ -14,7 +14,7 @@ from training import ROLLOUT, TINY, before_updates, checkpoint_in, contents, fla
 from eights.cli import main
 from eights.engine import FEATURES
 from eights.train import train
-from eights.train.networks.designed import DesignedPolicy
+from eights.train.networks.designed import DesignedNetwork
 
 EVERY_UPDATE = TINY | {"checkpoint_seconds": 0}
 
@@ -60,9 +60,9 @@ def test_a_budget_in_minutes_ends_the_run(tmp_path):
     ],
 )
 def test_one_network_sees_every_table_of_a_mix_by_its_weight(mix, feature, shares, tmp_path, monkeypatch):
-    seen, read = [], DesignedPolicy.read
+    seen, read = [], DesignedNetwork.observe
     monkeypatch.setattr(
-        DesignedPolicy, "read", lambda *given: seen.append(given[1].observation) or read(*given)
+        DesignedNetwork, "observe", lambda *given: seen.append(given[1].observation) or read(*given)
     )
     train(tmp_path, **TINY | mix, sparse_views=0, decisions=1)
     players, flag = (seen[-1][:, FEATURES[name]].sum(1) for name in ("seated", feature))
@@ -76,15 +76,15 @@ def test_a_stopped_run_saves_and_exports_and_then_resumes_where_it_was(
 ):
     fractions, found = [], {}
 
-    def watch(update, learner, fraction_done):
+    def watch(update, ppo, fraction_done):
         fractions.append(fraction_done)
         if update == 2:
             os.kill(os.getpid(), number)
         if update == 3:
             found.update(
-                {f"network.{name}": each.clone() for name, each in learner.policy.module.state_dict().items()}
+                {f"network.{name}": each.clone() for name, each in ppo.network.module.state_dict().items()}
             )
-            for index, state in learner.optimizer.state_dict()["state"].items():
+            for index, state in ppo.optimizer.state_dict()["state"].items():
                 found.update({f"optimizer.{index}.{key}": each.clone() for key, each in state.items()})
 
     before_updates(monkeypatch, watch)
@@ -168,10 +168,10 @@ def test_the_log_hides_what_a_crash_undid(tmp_path, monkeypatch):
 def test_a_loss_that_is_not_finite_keeps_the_last_good_checkpoint(tmp_path, monkeypatch, capsys, exports):
     before = {}
 
-    def spoil(update, learner, _):
+    def spoil(update, ppo, _):
         if update == 3:
             before.update(contents(tmp_path))
-            next(learner.policy.module.parameters()).data.fill_(torch.nan)
+            next(ppo.network.module.parameters()).data.fill_(torch.nan)
 
     before_updates(monkeypatch, spoil)
     assert main(["train", "--out", str(tmp_path), *flags(**EVERY_UPDATE, decisions=4 * ROLLOUT)]) == 1
@@ -184,21 +184,21 @@ def test_a_loss_that_is_not_finite_keeps_the_last_good_checkpoint(tmp_path, monk
 WORKER = """
 import os, signal, sys, torch
 from eights.cli import main
-from eights.train.networks.designed import DesignedPolicy
-from eights.train.ppo.update import Learner
+from eights.train.folder import checkpoint
+from eights.train.ppo.algorithm import PPO
 
-rank, update, seen = os.environ["RANK"], Learner.update, []
+rank, update, seen = os.environ["RANK"], PPO.update, []
 
-def watched(learner, rollout, *rest):
-    statistics = update(learner, rollout, *rest)
-    seen.append(statistics["entropy"])
-    torch.save((learner.policy.module.state_dict(), seen), f"rank{rank}.pt")
+def watched(ppo, rollout, *rest):
+    metrics = update(ppo, rollout, *rest)
+    seen.append(metrics["entropy"])
+    torch.save((ppo.network.module.state_dict(), seen), f"rank{rank}.pt")
     if rank == "1" and len(seen) == 3:
         os.kill(os.getpid(), signal.SIGINT)
-    return statistics
+    return metrics
 
-Learner.update = watched
-DesignedPolicy.as_onnx = lambda *_: print("export by", rank) or b""
+PPO.update = watched
+checkpoint.opponent_onnx = lambda *_: print("export by", rank) or b""
 sys.exit(main(sys.argv[1:]))
 """
 

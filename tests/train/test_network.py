@@ -10,14 +10,15 @@ import torch
 from playing import play, position, random_play
 from training import untrained
 
-from eights.agents import LearnedAgent, load
+from eights.agents import load
 from eights.agents.networks.encoder import Encoded, Shape, encoded
 from eights.agents.networks.opponent_file import OpponentFile, session_for
 from eights.engine import MOVES, Batch, Game
 from eights.engine.batch import undealt
 from eights.engine.knowledge.replay import table_of
 from eights.engine.knowledge.view import parse_view
-from eights.train.networks.policy import Decisions
+from eights.train.networks.actor_critic import Categorical, Inputs
+from eights.train.networks.exporting import frozen_agent, opponent_onnx
 from eights.train.settings import Settings
 
 MIXES = [
@@ -30,7 +31,7 @@ MIXES = [
 @pytest.mark.parametrize("mix", MIXES, ids=["crazy_eights", "black_jack", "house"])
 def test_the_compiled_encoder_and_the_graph_describe_alike(mix):
     settings = Settings(**mix, seed=1)
-    model = onnx.load_from_string(untrained(settings).as_onnx({}))
+    model = onnx.load_from_string(opponent_onnx(untrained(settings), settings, {}))
     onnx.checker.check_model(model, full_check=True)
     assert (model.ir_version, model.opset_import[0].version) == (8, 15)
     file = OpponentFile(model.SerializeToString(), "untrained")
@@ -98,19 +99,19 @@ def test_black_jacks_colours_are_not_alike():
 @pytest.mark.parametrize(("promises", "chance"), [(False, 0.0), (True, 0.5)])
 def test_a_new_network_calls_cards_only_if_it_may(promises, chance):
     game = play(position("black_jack", "9H 4C 6S | 3S", "5H", calls="manual"), "9H")
-    file = untrained(Settings(game="black_jack", promises=promises, seed=0)).frozen()
-    advice = LearnedAgent("untrained", file).advise(game.view(0))
+    settings = Settings(game="black_jack", promises=promises, seed=0)
+    advice = frozen_agent(untrained(settings), settings).advise(game.view(0))
     assert advice.probabilities["call:cards"] == pytest.approx(chance, abs=0.1)
 
 
 def test_moves_are_sampled_by_their_own_decisions_softmax():
     repeats, chances = 20_000, torch.tensor([0.2, 0.8, 1.0, 0.5, 0.125, 0.375])
     decision = torch.arange(3 * repeats).repeat_interleave(torch.tensor([2, 1, 3]).repeat(repeats))
-    described = Decisions((torch.empty(3 * repeats, 0),), decision, None)
+    inputs = Inputs((torch.empty(3 * repeats, 0),), decision, None)
     logits = chances.log() + torch.tensor([200, 200, 0, -200, -200, -200])  # Past what exp can hold.
 
-    log_probs = described.log_softmax(logits.repeat(repeats))
-    assert log_probs[:6].exp() == pytest.approx(chances, abs=1e-4)
-    chosen = described.sample(log_probs.exp(), torch.Generator().manual_seed(0))
+    policy = Categorical(logits.repeat(repeats), inputs)
+    assert policy.log_probs[:6].exp() == pytest.approx(chances, abs=1e-4)
+    chosen = policy.sample(torch.rand(3 * repeats, generator=torch.Generator().manual_seed(0)))
     assert decision[chosen].tolist() == list(range(3 * repeats))
     assert torch.bincount(chosen % 6) / repeats == pytest.approx(chances, abs=0.01)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
-from training import ROLLOUT, TINY, checkpoint_in, contents, flags, refusal, same_tensors
+from training import ROLLOUT, TINY, checkpoint_in, contents, flags, ppo_for, refusal, same_tensors
 
 from eights.agents import load
 from eights.agents.networks.opponent_file import OpponentFile
@@ -16,9 +16,7 @@ from eights.arena import evaluate
 from eights.cli import main
 from eights.engine import MOVES, Batch, Game
 from eights.train import train
-from eights.train.folder.starting import new_policy, restored_policy
-from eights.train.ppo.rollout import SelfPlay
-from eights.train.ppo.update import Learner
+from eights.train.folder.starting import restored_network
 from eights.train.settings import Settings
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -71,13 +69,13 @@ def test_the_supplied_mlp_learns_and_resumes_with_no_flag(tmp_path):
 def test_a_file_that_reads_the_history_plays_as_its_module_from_batches_and_from_views(history_run):
     checkpoint, opponent = checkpoint_in(history_run), history_run / "opponent.onnx"
     make = runpy.run_path(str(EXAMPLES / "history_network.py"))["HistoryNetwork"]
-    policy, agent = restored_policy(checkpoint, checkpoint.settings, make), load(opponent)
+    network, agent = restored_network(checkpoint, checkpoint.settings, make), load(opponent)
     batch = Batch(size=40, players=3, rules="switch", seed=1)
     for _ in range(20):
         batch.step(agent.act_batch(batch))
 
     with torch.no_grad():
-        logits, _ = policy.score(policy.read(batch, None))
+        logits, _ = network.forward(network.observe(batch))
     np.testing.assert_allclose(agent.advise_batch(batch)[0][batch.action_mask], logits, atol=1e-4)
     assert [agent.act(batch.view(row)) for row in range(40)] == [
         MOVES[each] for each in agent.act_batch(batch)
@@ -159,12 +157,13 @@ def test_a_setting_that_would_not_act_on_it_is_refused(settings, cause, tmp_path
 
 
 def one_update(make, **changes):
-    """The policy after an update, and its weights before."""
+    """The network after an update, and its weights before."""
     settings = Settings(**TINY | changes, network_name="Net")
-    policy = new_policy(settings, make)
-    before = {name: tensor.clone() for name, tensor in policy.module.state_dict().items()}
-    Learner(policy).update(SelfPlay(settings, seed=1).collect(policy), 0, np.random.default_rng(0))
-    return policy, before
+    ppo = ppo_for(settings, make)
+    network = ppo.network
+    before = {name: tensor.clone() for name, tensor in network.module.state_dict().items()}
+    ppo.update(ppo.collect_rollout(), 0)
+    return network, before
 
 
 def test_dropout_is_off_and_batch_statistics_and_frozen_weights_stay_as_they_are():
@@ -175,8 +174,8 @@ def test_dropout_is_off_and_batch_statistics_and_frozen_weights_stay_as_they_are
         network.unused = nn.Linear(2, 2, bias=False)
         return network
 
-    (policy, before), (again, _) = one_update(make), one_update(make)
-    after = policy.module.state_dict()
+    (network, before), (again, _) = one_update(make), one_update(make)
+    after = network.module.state_dict()
     assert same_tensors(after, again.module.state_dict())
     changed = {name for name in after if not after[name].equal(before[name])}
     assert changed == {"logits.0.weight", "logits.0.bias", "logits.2.weight", "logits.2.bias", "value.weight"}
@@ -187,5 +186,5 @@ def test_dropout_is_off_and_batch_statistics_and_frozen_weights_stay_as_they_are
 )
 def test_the_card_network_learns_at_any_table_on_two_threads(table, monkeypatch):
     monkeypatch.setattr("eights.engine.compiling.threads.thread_count", lambda: 2)
-    policy, before = one_update(runpy.run_path(str(EXAMPLES / "card_network.py"))["CardNetwork"], **table)
-    assert not policy.module.powers.equal(before["powers"])
+    network, before = one_update(runpy.run_path(str(EXAMPLES / "card_network.py"))["CardNetwork"], **table)
+    assert not network.module.powers.equal(before["powers"])

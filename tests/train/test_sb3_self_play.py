@@ -13,9 +13,9 @@ from eights.arena import evaluate
 from eights.engine import Batch
 from eights.engine.rules.options import Options
 from eights.envs.sb3 import EightsVecEnv
+from eights.train import train
 from eights.train.sb3 import SelfPlayCallback, recipe
 from eights.train.sb3.actor import snapshot_of
-from eights.train.sb3.recipe import train_sb3
 
 HAND = Options(match=False)
 
@@ -72,7 +72,7 @@ def test_self_play_that_could_not_work_is_refused(algorithm, make, cause):
 
 
 def test_a_short_run_of_the_recipe_beats_greedy(tmp_path, capsys):
-    opponent = train_sb3(tmp_path, HAND, minutes=None, decisions=1_000_000, seed=0, device="cpu")
+    opponent = train(tmp_path, algo="sb3", length="hand", decisions=1_000_000, seed=0)
     assert opponent == tmp_path / "opponent.onnx"
     assert "against greedy" in capsys.readouterr().err
     assert evaluate(opponent, "greedy", 10_000, match=False, seed=123).ci95[0] > 0.5
@@ -81,7 +81,7 @@ def test_a_short_run_of_the_recipe_beats_greedy(tmp_path, capsys):
 def test_under_house_rules_it_leaves_a_version_2_opponent_that_does_not_hoard(tmp_path, monkeypatch):
     monkeypatch.setattr(recipe, "TABLES", 128)
     table = {"match": False, "rules": "free_draw"}
-    opponent = train_sb3(tmp_path, Options(**table), minutes=None, decisions=2048, seed=0, device="cpu")
+    opponent = train(tmp_path, algo="sb3", rules=table["rules"], length="hand", decisions=2048, seed=0)
     metadata = OpponentFile.at(opponent).metadata
     assert (metadata["feature_version"], metadata["games"]) == ("2", "crazy_eights")
     assert json.loads(metadata["training"])["table"]["rules"] == {"draw_by_choice": True}
@@ -94,15 +94,16 @@ def run(tmp_path, monkeypatch):
     monkeypatch.setattr(recipe, "TABLES", 128)
     monkeypatch.setattr(recipe, "export_zip", lambda saved, out: out.write_bytes(saved.read_bytes()))
 
-    def run(minutes=None, decisions=None, seed=0, device="cpu"):
-        out = train_sb3(tmp_path, HAND, minutes=minutes, decisions=decisions, seed=seed, device=device)
-        return MaskablePPO.load(out)
+    monkeypatch.chdir(tmp_path)
+
+    def run(**settings):
+        return MaskablePPO.load(train(algo="sb3", length="hand", **{"seed": 0} | settings))
 
     return run
 
 
 def test_a_budget_in_decisions_is_reproducible_and_anneals(run):
-    first, again, other = (run(decisions=4096, seed=seed) for seed in (2**63, 2**63, 1))
+    first, again, other = (run(decisions=4096, seed=seed) for seed in (2**62, 2**62, 1))
     assert torch.equal(first.policy.action_net.weight, again.policy.action_net.weight)
     assert not torch.equal(first.policy.action_net.weight, other.policy.action_net.weight)
     assert first.num_timesteps == 4096
@@ -110,7 +111,7 @@ def test_a_budget_in_decisions_is_reproducible_and_anneals(run):
 
 
 def test_a_budget_in_minutes_ends_the_run(run):
-    assert 0 < run(minutes=0.002, decisions=10**7).num_timesteps < 10**6
+    assert 0 < run(minutes=0.002).num_timesteps < 10**6
 
 
 def test_ctrl_c_saves_and_exports(run, monkeypatch):
@@ -124,10 +125,9 @@ def test_ctrl_c_saves_and_exports(run, monkeypatch):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({}, "needs a budget"),
-        ({"minutes": float("nan")}, "minutes must be"),
-        ({"decisions": 0}, "decisions must be"),
-        ({"minutes": 1, "device": "cuda"}, "no GPU"),
+        ({"minutes": float("nan")}, "minutes: "),
+        ({"decisions": 0}, "decisions: "),
+        ({"minutes": 1, "device": "cuda"}, "needs an NVIDIA GPU"),
     ],
 )
 def test_bad_settings_are_refused_before_any_work(run, settings, cause, tmp_path, monkeypatch):

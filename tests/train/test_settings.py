@@ -48,6 +48,7 @@ def test_a_mix_as_people_type_it(typed, players):
 
 def test_flags_override_a_file_saved_on_windows_and_the_run_saves_both():
     lines = ["# Mine", 'game = "black_jack"', 'players = "2-3"', "minutes = 60", "tables = 64", "clip = 0.1"]
+    lines += ["promise_breakers = 0.2"]  # A setting that there once was.
     Path("mine.toml").write_text("\n".join(lines), encoding="utf-8-sig", newline="\r\n")
     arguments = ["--config", "mine.toml", "--decisions", "1", "--set", "eval-games = 0", *flags(tables=16)]
     assert main(["train", "--out", "run", *arguments]) == 0
@@ -78,6 +79,8 @@ def test_a_run_killed_before_it_saved_anything_leaves_its_folder_usable(tmp_path
     ("arguments", "cause"),
     [
         ("--set widht=64", "unknown setting 'widht'"),
+        ("--set promise_breakers=0.2", "unknown setting 'promise_breakers'"),
+        ("--set network=mlp", "give it as --network"),
         ("--set out=here", "unknown setting 'out'"),
         ("--set tables", "--set takes a name, = and a value"),
         ("--set tables=many", "tables: Input should be a valid integer"),

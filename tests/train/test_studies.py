@@ -52,8 +52,8 @@ def test_a_mix_of_rivals_as_people_give_it(against, mix, rival, budget, tmp_path
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"against": {"tips": -1}}, "the weight of tips must be a number from 0 up"),
-        ({"against": {"tips": "many"}}, "the weight of tips"),
+        ({"against": {"tips": -1}}, "against.tips: Input should be greater than or equal to 0"),
+        ({"against": {"tips": "many"}}, "against.tips: must be a number"),
         ({"against": {"tips": 0}}, "at least one agent"),
         ({"against": [object()]}, "an agent is self, a name or the path"),
         ({"draw_budget": "few"}, 'draw_budget: give a number from 0 to 1000 or "none"'),

@@ -15,15 +15,16 @@ from torch import Tensor
 from ...engine.knowledge.features import OBSERVATION_SIZES
 from ...engine.validation import validated
 from ..files import check_folder_for, write_atomically
-from ..networks.policy import Policy
-from ..settings import Settings
+from ..networks.actor_critic import ActorCritic
+from ..networks.exporting import opponent_onnx
+from ..settings import Settings, without_retired
 from .curve import CurvePoint
 
 CHECKPOINT_NAME = "checkpoint.safetensors"
 CHECKPOINT_VERSION = 1
 
 
-class Counters(BaseModel):
+class RunCounters(BaseModel):
     decisions: int = Field(default=0, ge=0)
     seconds: float = Field(default=0.0, ge=0)
     curve: list[CurvePoint] = []
@@ -38,14 +39,14 @@ class _Versions(BaseModel):
 
 class _Header(_Versions):
     settings: dict[str, Any]
-    counters: Counters
+    counters: RunCounters
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     path: Path
     settings: Settings
-    counters: Counters
+    counters: RunCounters
     tensors: dict[str, Tensor]
 
     @property
@@ -72,21 +73,28 @@ class Checkpoint:
         }
 
 
-def save_checkpoint(path: Path, policy: Policy, optimizer: torch.optim.Optimizer, counters: Counters) -> None:
-    tensors = {f"network.{name}": tensor for name, tensor in policy.module.state_dict().items()}
+def save_checkpoint(
+    path: Path,
+    network: ActorCritic,
+    settings: Settings,
+    optimizer: torch.optim.Optimizer,
+    counters: RunCounters,
+) -> None:
+    tensors = {f"network.{name}": tensor for name, tensor in network.module.state_dict().items()}
     for index, state in optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer.{index}.{key}": tensor for key, tensor in state.items()}
     tensors = {name: tensor.to("cpu", copy=True).contiguous() for name, tensor in tensors.items()}
-    features, settings = policy.settings.first_kind.feature_version, policy.settings.as_data()
-    header = _Header(feature_version=features, settings=settings, counters=counters).model_dump_json()
-    metadata = {"eights": header, "sha256": _digest(header, tensors)}
+    version = settings.first_kind.feature_version
+    header = _Header(feature_version=version, settings=settings.as_data(), counters=counters)
+    text = header.model_dump_json()
+    metadata = {"eights": text, "sha256": _digest(text, tensors)}
     write_atomically(path, safetensors.torch.save(tensors, metadata))
 
 
-def write_opponent(path: Path, policy: Policy, counters: Counters) -> None:
+def write_opponent(path: Path, network: ActorCritic, settings: Settings, counters: RunCounters) -> None:
     check_folder_for(path)
-    training = {"settings": policy.settings.without_folders().as_data(), "decisions": counters.decisions}
-    write_atomically(path, policy.as_onnx(training))
+    training = {"settings": settings.without_folders().as_data(), "decisions": counters.decisions}
+    write_atomically(path, opponent_onnx(network, settings, training))
 
 
 def load_checkpoint(path: Path) -> Checkpoint:
@@ -111,7 +119,8 @@ def load_checkpoint(path: Path) -> Checkpoint:
             readable = " and ".join(map(str, supported))
             raise ValueError(f"{path} has {name} {getattr(versions, name)}; this release reads {readable}")
     header = validated(_Header, metadata["eights"], f"{path} is damaged")
-    stored = {"draw_budget": "none"} | header.settings  # One that lacks the setting was trained without it.
+    # One that lacks the setting was trained without it.
+    stored = {"draw_budget": "none"} | without_retired(header.settings)
     settings = validated(Settings, stored, f"{path} is damaged")
     return Checkpoint(path, settings, header.counters, tensors)
 

@@ -7,23 +7,24 @@ from typing import Self
 import numpy as np
 from torch.utils.tensorboard import SummaryWriter
 
-from ...agents import LearnedAgent
 from ..files import naming_failures
-from ..networks.policy import Policy
-from .checkpoint import Counters, write_opponent
-from .curve import CurvePoint, draw_curve, measured, write_curve
+from ..networks.actor_critic import ActorCritic
+from ..networks.exporting import frozen_agent
+from .checkpoint import RunCounters, write_opponent
+from .curve import CurvePoint, measured, write_curve
 from .opening import RunFolder
 from .progress import TrainingProgress
 
 CURVE_POINTS = 20  # At most. There are fewer where they would take
 MEASURING_SHARE = 0.07  # more than this share of a budget in minutes,
 DECISIONS_A_GAME = 250  # or where a budget in decisions has under so many for each game measured.
-_FADING = 0.95  # For each rollout. A hand that stalls takes dozens of them.
+_DECAY = 0.95  # For each rollout. A hand that stalls takes dozens of them.
 
 
 class Monitor:
-    def __init__(self, run: RunFolder, policy: Policy, counters: Counters) -> None:
-        self._folder, self._settings, self._policy, self._counters = run.path, run.settings, policy, counters
+    def __init__(self, run: RunFolder, network: ActorCritic, counters: RunCounters) -> None:
+        self._folder, self._settings = run.path, run.settings
+        self._network, self._counters = network, counters
         self._rival = run.settings.curve_rival
         self._reported = counters.model_copy()
         self._busy_until = 0.0
@@ -45,22 +46,18 @@ class Monitor:
         with naming_failures(self._logs):
             self._open.close()
 
-    def report(self, statistics: dict[str, float], hands_ended: int, hands_capped: int) -> None:
+    def report(self, metrics: dict[str, float], hands_ended: int, hands_capped: int) -> None:
         """Log one update, and keep a snapshot or measure the network if either is due."""
         counters, curve = self._counters, self._counters.curve
-        self._hands = _FADING * self._hands + (hands_capped, hands_ended)
+        self._hands = _DECAY * self._hands + (hands_capped, hands_ended)
         unfinished = float(self._hands[0] / max(self._hands[1], 1))
-        self._add_to_log("train", statistics | {"unfinished_hands": unfinished})
+        self._add_to_log("train", metrics | {"unfinished_hands": unfinished})
         self._keep_snapshots()
         if self._settings.eval_games:
             self._extend_curve()
         self._reported = counters.model_copy()
         fraction = self._settings.fraction_done(counters.decisions, counters.seconds)
         self._progress.update(fraction, counters.decisions, curve[-1].win_rate if curve else None, unfinished)
-
-    def draw_curve(self) -> None:
-        if self._counters.curve:
-            draw_curve(self._folder, self._counters.curve, self._settings.first_kind, self._rival)
 
     def _marks_passed(self, marks: int) -> range:
         """Of so many even marks along the budget, counted from 1, those passed since the last report."""
@@ -75,7 +72,7 @@ class Monitor:
             self._counters.snapshots += 1
             path = self._folder / "snapshots" / f"{self._counters.snapshots:03}.onnx"
             path.parent.mkdir(exist_ok=True)
-            write_opponent(path, self._policy, self._counters)
+            write_opponent(path, self._network, self._settings, self._counters)
 
     def _extend_curve(self) -> None:
         settings, budget, started = self._settings, self._settings.decisions, time.monotonic()
@@ -92,7 +89,7 @@ class Monitor:
         self._add_to_log("eval", {"win_rate": point.win_rate})
 
     def _measure(self, games: int) -> CurvePoint:
-        agent, so_far = LearnedAgent("learner", self._policy.frozen()), self._counters
+        agent, so_far = frozen_agent(self._network, self._settings), self._counters
         return measured(
             agent, self._rival, games, self._settings.first_kind, so_far.decisions, so_far.seconds
         )

@@ -15,10 +15,11 @@ from ...agents import load
 from ...engine import Batch
 from ...engine.rules.options import Options
 from ..files import write_atomically
-from ..networks.supplied import Maker
+from ..networks.actor_critic import ActorCritic
+from ..networks.supplied import Maker, SuppliedNetwork, check_trainable
 from ..settings import CHANGEABLE, Settings, parse_settings
 from .checkpoint import CHECKPOINT_NAME, Checkpoint, load_checkpoint
-from .starting import Weights, first_policy, restored_policy
+from .starting import Weights, first_network, restored_network
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,8 @@ class RunFolder:
 def create_run(out: Path | None, given: Mapping[str, Any], make: Maker | None) -> Iterator[RunFolder]:
     settings = parse_settings(given)
     _check_can_run(settings)
-    policy = first_policy(settings, given, make)
-    policy.check()
+    network, settings = first_network(settings, given, make)
+    _check_network(network, settings)
     out = out or _new_folder(settings.game)
     # Hidden files are ours, left by a run that was killed before it saved anything, or the system's.
     if out.exists() and (not out.is_dir() or any(out.glob("[!.]*"))):
@@ -54,7 +55,7 @@ def create_run(out: Path | None, given: Mapping[str, Any], make: Maker | None) -
         )
     out.mkdir(parents=True, exist_ok=True)
     with _locked(out):
-        yield RunFolder(out, policy.settings, policy.module.state_dict())
+        yield RunFolder(out, settings, network.module.state_dict())
 
 
 @contextlib.contextmanager
@@ -67,7 +68,7 @@ def reopen_run(out: Path | None, given: Mapping[str, Any], make: Maker | None) -
     settings = _resumed_settings(checkpoint, given)
     _check_can_run(settings)
     with _locked(out):
-        restored_policy(checkpoint, settings, make).check()
+        _check_network(restored_network(checkpoint, settings, make), settings)
         yield RunFolder(out, settings, checkpoint.weights, checkpoint)
 
 
@@ -99,6 +100,11 @@ def _check_can_run(settings: Settings) -> None:
             raise ValueError("device cuda needs an NVIDIA GPU and a CUDA build of torch, and found none")
         if settings.algo == "ppo":
             Batch(size=1, device="cuda")  # Says what else is missing.
+
+
+def _check_network(network: ActorCritic, settings: Settings) -> None:
+    if isinstance(network, SuppliedNetwork):
+        check_trainable(network, settings.first_kind, settings.games_dealt)
 
 
 def _new_folder(game: str) -> Path:

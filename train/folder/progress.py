@@ -13,8 +13,7 @@ class TrainingProgress:
         status, console = TextColumn("{task.description}", markup=False), Console(stderr=True)
         self._bar = Progress(*columns, status, console=console, disable=not console.is_terminal)
         self._task = self._bar.add_task("starting", total=1.0)
-        self._against = against
-        self._first_decision = decisions
+        self._against, self._first_decision = against, decisions
         self._win_rate: float | None = None
         self._tenths = 0
 

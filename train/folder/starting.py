@@ -11,16 +11,16 @@ from ...agents.networks.champion import Champion, Hoarder
 from ...agents.networks.encoder import Shape
 from ...agents.networks.opponent_file import OpponentFile
 from ...engine.rules.notation import plain_word
-from ..networks.designed import DesignedPolicy, Layers, refitted, weights_in
-from ..networks.policy import Policy
-from ..networks.supplied import MLP, Maker, Mlp, SuppliedPolicy
+from ..networks.actor_critic import ActorCritic
+from ..networks.designed import DesignedNetwork, Layers, refitted, weights_in
+from ..networks.supplied import MLP, Maker, Mlp, SuppliedNetwork
 from ..settings import Settings
 from .checkpoint import Checkpoint, load_checkpoint
 
 Weights = dict[str, Tensor]
 
 
-def new_policy(settings: Settings, make: Maker | None) -> Policy:
+def new_network(settings: Settings, make: Maker | None) -> ActorCritic:
     """With weights drawn from the run's seed. `make` is what the user gave as `network`."""
     name = settings.network_name
     if make is None and name not in (None, MLP):
@@ -30,23 +30,25 @@ def new_policy(settings: Settings, make: Maker | None) -> Policy:
         )
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(settings.seed)
-        return DesignedPolicy(settings) if name is None else SuppliedPolicy(make or Mlp, settings)
+        return DesignedNetwork(settings) if name is None else SuppliedNetwork(make or Mlp, settings)
 
 
-def restored_policy(checkpoint: Checkpoint, settings: Settings, make: Maker | None) -> Policy:
+def restored_network(checkpoint: Checkpoint, settings: Settings, make: Maker | None) -> ActorCritic:
     if settings.network_name and not checkpoint.settings.network_name:
         raise ValueError(f"{checkpoint.path} holds the default network, so leave --network out")
-    policy = new_policy(settings, make)
-    if fault := _misfit(policy.module, checkpoint.weights):
+    network = new_network(settings, make)
+    if fault := _misfit(network.module, checkpoint.weights):
         raise ValueError(f"{checkpoint.path} holds a network of another shape: {fault}")
-    return policy
+    return network
 
 
-def first_policy(settings: Settings, given: Mapping[str, Any], make: Maker | None) -> Policy:
-    """For a new run. Our own network takes its widths from `init`, so see the policy's `settings`."""
+def first_network(
+    settings: Settings, given: Mapping[str, Any], make: Maker | None
+) -> tuple[ActorCritic, Settings]:
+    """For a new run, with its settings, since our own network takes its widths from `init`."""
     init = settings.init
     if init is None:
-        return new_policy(settings, make)
+        return new_network(settings, make), settings
     weights, shape = _weights_named(init, settings)
     if not all(tensor.isfinite().all() for tensor in weights.values()):
         raise ValueError(f"init: {init} has weights that are not finite numbers")
@@ -56,10 +58,10 @@ def first_policy(settings: Settings, given: Mapping[str, Any], make: Maker | Non
             if name in given and getattr(settings, name) != width:
                 raise ValueError(f"init: {init} has {name} {width}, not {given[name]}; leave {name} out")
         settings, weights = settings.model_copy(update=widths), refitted(weights, shape, settings.shape)
-    policy = new_policy(settings, make)
-    if fault := _misfit(policy.module, weights):
+    network = new_network(settings, make)
+    if fault := _misfit(network.module, weights):
         raise ValueError(f"init: {init} holds another network than {settings.network_name}: {fault}")
-    return policy
+    return network, settings
 
 
 def _weights_named(init: str, settings: Settings) -> tuple[Weights, Shape]:

@@ -1,7 +1,7 @@
 """Our own network: a designed encoder describes each legal move, and a few small layers score it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,18 +15,19 @@ from ...agents.networks.opponent_file import ENCODER_VERSION, LAYER_OUTPUTS, Opp
 from ...engine import MOVES, Batch
 from ...engine.knowledge.features import OBSERVATION_SIZES
 from ...engine.rules.cards import CALL_CARDS, DRAW, PASS
+from ...engine.rules.options import Options
 from ..settings import Settings
+from .actor_critic import MASKED_LOGIT, ActorCritic, Inputs, Rows
 from .encoder_graph import EncoderGraph
 from .graph import WEIGHTS_PREFIX, Graph, Value
-from .policy import NEVER, Decisions, Policy
 
 IR_VERSION, OPSET = 8, 15  # Old enough for older runtimes.
-RELUCTANCE = 3.0
-"""Off the logits of `draw` and `pass` under house rules. Stored weights were learned on top of it."""
+DRAW_BIAS = -3.0
+"""On the logits of `draw` and `pass` under house rules. Stored weights were learned on top of it."""
 
 
 class Layers(nn.Module):
-    lean: Tensor
+    logit_bias: Tensor
 
     def __init__(self, shape: Shape, width: int, move_width: int) -> None:
         super().__init__()
@@ -45,8 +46,8 @@ class Layers(nn.Module):
             nn.ReLU(inplace=True),
             nn.Linear(move_width, 1, bias=False),
         )
-        self.lean = nn.Buffer(torch.zeros(len(MOVES)), persistent=False)  # Added to each action's logit.
-        self.lean[[DRAW, PASS]] = -RELUCTANCE * shape.house
+        self.logit_bias = nn.Buffer(torch.zeros(len(MOVES)), persistent=False)
+        self.logit_bias[[DRAW, PASS]] = DRAW_BIAS * shape.house
 
     def forward(
         self, positions: Tensor, moves: Tensor, decision: Tensor, action: Tensor
@@ -54,61 +55,57 @@ class Layers(nn.Module):
         position = self.position(positions)
         context = self.context(position).index_select(0, decision)
         logits = self.score(nn.functional.linear(moves, self.move.weight, context)).reshape(-1)
-        return logits + self.lean.index_select(0, action), self.value(position).reshape(-1)
+        return logits + self.logit_bias.index_select(0, action), self.value(position).reshape(-1)
 
 
-class DesignedPolicy(Policy):
+class DesignedNetwork(ActorCritic):
     def __init__(self, settings: Settings) -> None:
-        self._shape = settings.shape
-        super().__init__(Layers(self._shape, settings.width, settings.move_width), settings)
+        self.shape = settings.shape
+        super().__init__(Layers(self.shape, settings.width, settings.move_width), settings.masks_promises)
 
-    def read(self, batch: Batch, rows: Tensor | None) -> Decisions:
+    def observe(self, batch: Batch, rows: Rows = slice(None)) -> Inputs:
         if batch.device == "cuda":
             from ..gpu import encoded_on_gpu
 
-            positions, moves, decision, action = encoded_on_gpu(batch, rows, self._shape)
+            positions, moves, decision, action = encoded_on_gpu(batch, rows, self.shape)
         else:
-            chosen = np.arange(batch.size) if rows is None else rows.numpy()
-            observations = batch.observation if rows is None else batch.observation[chosen]
-            arrays = encoded(batch.arrays.tables, chosen, observations, self._shape)
+            index = rows.numpy() if isinstance(rows, Tensor) else rows
+            numbers, observations = np.arange(batch.size)[index], batch.observation[index]
+            arrays = encoded(batch.arrays.tables, numbers, observations, self.shape)
             positions, moves, decision, action = map(torch.from_numpy, arrays)
-        return Decisions((positions, moves), decision, action)
+        return Inputs((positions, moves), decision, action)
 
-    def score(self, decisions: Decisions) -> tuple[Tensor, Tensor]:
-        return self.module(*decisions.inputs, decisions.decision, decisions.action)
+    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
+        return self.module(*inputs.features, inputs.decision, inputs.action)
 
-    def frozen(self) -> OpponentFile:
-        return OpponentFile(self.as_onnx({}), "the learner")
 
-    def as_onnx(self, training: Mapping[str, Any]) -> bytes:
-        table, graph = self.settings.first_kind, Graph()
-        observation, mask = Value(graph, "observation"), Value(graph, "action_mask")
-        encoder = EncoderGraph(observation, mask, table.game, table.feature_version)
-        inputs: Encoded = encoder.encoded()
-        logits, log_odds = graph.layers(self.module, *inputs)
-        log_odds.op("Sigmoid", name=LAYER_OUTPUTS[1])
-        by_action = (np.arange(len(MOVES)) == CALL_CARDS) & self.settings.shuns_promises
-        shunned = graph.constant(by_action).index_select(0, inputs.action)
-        move_logits = (logits * (1.0 - shunned)).op("Add", shunned * NEVER, name=LAYER_OUTPUTS[0])
-        encoder.logits(move_logits, table.action_count)
+def designed_onnx(
+    network: DesignedNetwork, table: Options, games: Sequence[str], training: Mapping[str, Any]
+) -> bytes:
+    """The encoder and the layers, as one graph."""
+    graph = Graph()
+    observation, mask = Value(graph, "observation"), Value(graph, "action_mask")
+    encoder = EncoderGraph(observation, mask, table.game, table.feature_version)
+    inputs: Encoded = encoder.encoded()
+    logits, value_logit = graph.layers(network.module, *inputs)
+    value_logit.op("Sigmoid", name=LAYER_OUTPUTS[1])
+    by_action = (np.arange(len(MOVES)) == CALL_CARDS) & network.masks_promises
+    masked = graph.constant(by_action).index_select(0, inputs.action)
+    move_logits = (logits * (1.0 - masked)).op("Add", masked * MASKED_LOGIT, name=LAYER_OUTPUTS[0])
+    encoder.logits(move_logits, table.action_count)
 
-        floats, by_row = TensorProto.FLOAT, ("batch", table.action_count)
-        described = helper.make_tensor_value_info
-        given = [
-            described("observation", floats, ["batch", OBSERVATION_SIZES[table.feature_version]]),
-            described("action_mask", TensorProto.BOOL, by_row),
-        ]
-        answers = [described("logits", floats, by_row), described("value", floats, ["batch"])]
-        whole = helper.make_graph(graph.nodes, "opponent", given, answers, graph.constants)
-        model = helper.make_model(
-            whole, ir_version=IR_VERSION, opset_imports=[helper.make_opsetid("", OPSET)]
-        )
-        metadata = metadata_for(self.settings.games_dealt, table.feature_version, json.dumps(dict(training)))
-        helper.set_model_props(model, metadata | {"encoder": ENCODER_VERSION})
-        return model.SerializeToString()
-
-    def check(self) -> None:
-        """It always can."""
+    floats, by_row = TensorProto.FLOAT, ("batch", table.action_count)
+    described = helper.make_tensor_value_info
+    given = [
+        described("observation", floats, ["batch", OBSERVATION_SIZES[table.feature_version]]),
+        described("action_mask", TensorProto.BOOL, by_row),
+    ]
+    answers = [described("logits", floats, by_row), described("value", floats, ["batch"])]
+    whole = helper.make_graph(graph.nodes, "opponent", given, answers, graph.constants)
+    model = helper.make_model(whole, ir_version=IR_VERSION, opset_imports=[helper.make_opsetid("", OPSET)])
+    metadata = metadata_for(games, table.feature_version, json.dumps(dict(training)))
+    helper.set_model_props(model, metadata | {"encoder": ENCODER_VERSION})
+    return model.SerializeToString()
 
 
 def weights_in(file: OpponentFile) -> dict[str, Tensor]:

@@ -1,4 +1,4 @@
-"""From a user's torch network to one self-contained `.onnx` opponent."""
+"""From a network, ours or a user's, to one self-contained `.onnx` opponent."""
 
 import json
 import logging
@@ -13,11 +13,15 @@ import onnx
 import torch
 from torch import nn
 
+from ...agents import LearnedAgent
 from ...agents.networks.opponent_file import OpponentFile, metadata_for
 from ...engine.rules.house import HouseRules
 from ...engine.rules.options import Options
 from ..files import check_folder_for, write_atomically
-from .serving import NO_SECOND_OUTPUT, SAMPLES, Served, sample_inputs
+from ..settings import Settings
+from .actor_critic import ActorCritic
+from .designed import DesignedNetwork, designed_onnx
+from .serving import NO_SECOND_OUTPUT, SAMPLES, FrozenModule, Served, sample_inputs
 
 TOLERANCE = 1e-4
 _OPSET, _IR_VERSION = 18, 8  # The oldest that torch writes, and its own IR. onnxruntime 1.16 opens them.
@@ -56,6 +60,22 @@ def export_for(
         )
     served.has_value = fault is None
     write_atomically(path, checked_onnx(served, tables[0], [table.game for table in tables], training))
+
+
+def opponent_onnx(network: ActorCritic, settings: Settings, training: Mapping[str, Any]) -> bytes:
+    """The opponent's file, with `training` in its metadata."""
+    table, games = settings.first_kind, settings.games_dealt
+    if isinstance(network, DesignedNetwork):
+        return designed_onnx(network, table, games, training)
+    return onnx_of(Served(network.module, masks_promises=network.masks_promises), table, games, training)
+
+
+def frozen_agent(network: ActorCritic, settings: Settings) -> LearnedAgent:
+    """A copy as it is now, which plays on the CPU as the exported file would."""
+    if isinstance(network, DesignedNetwork):
+        return LearnedAgent("learner", OpponentFile(opponent_onnx(network, settings, {}), "the learner"))
+    served, table = Served(network.module, masks_promises=network.masks_promises), settings.first_kind
+    return LearnedAgent("learner", FrozenModule(served, table.feature_version, table.action_count))
 
 
 def checked_onnx(served: Served, table: Options, games: Sequence[str], training: Mapping[str, Any]) -> bytes:

@@ -21,7 +21,7 @@ from ...engine.rules.cards import CALL_CARDS
 from ...engine.rules.house import GAMES
 from ...engine.rules.options import Options
 from ...engine.tables import Rows, Tables, masks_of
-from .policy import NEVER
+from .actor_critic import MASKED_LOGIT
 
 SAMPLES = 256
 NO_SECOND_OUTPUT = "it gives only logits"
@@ -75,10 +75,10 @@ def blaming(what: str) -> Iterator[None]:
 class Served(nn.Module):
     """A copy of a module on the CPU, with the inputs and outputs of an opponent's file."""
 
-    def __init__(self, network: nn.Module, has_value: bool = True, shuns_promises: bool = False) -> None:
+    def __init__(self, network: nn.Module, has_value: bool = True, masks_promises: bool = False) -> None:
         super().__init__()
         self.network, self.names = copy.deepcopy(network).cpu(), inputs_of(network)
-        self.has_value, self.shuns_promises = has_value, shuns_promises
+        self.has_value, self.masks_promises = has_value, masks_promises
         self.reads_history = "history" in self.names
         self.eval()
 
@@ -86,8 +86,8 @@ class Served(nn.Module):
         self, observation: Tensor, action_mask: Tensor, history: Tensor | None = None
     ) -> tuple[Tensor, ...]:
         logits, chance = outputs_of(self.network, self.names, observation, action_mask, history)
-        if self.shuns_promises:
-            logits = torch.where(torch.arange(len(MOVES)) == CALL_CARDS, NEVER, logits)
+        if self.masks_promises:
+            logits = torch.where(torch.arange(len(MOVES)) == CALL_CARDS, MASKED_LOGIT, logits)
         masked = torch.where(action_mask, logits, ILLEGAL_LOGIT)
         return (masked, chance.reshape(-1)) if self.has_value else (masked,)
 

@@ -1,9 +1,9 @@
-"""A network that the user supplies: finding it, holding it to the contract, and training it."""
+"""A network that the user supplies: finding it, and training it."""
 
 import copy
 import importlib.util
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +13,18 @@ from torch import Tensor, nn
 from ...engine import Batch
 from ...engine.knowledge.features import OBSERVATION_SIZES
 from ...engine.rules.notation import plain_word
+from ...engine.rules.options import Options
 from ..settings import Settings
-from .exporting import checked_onnx, onnx_of
-from .policy import Decisions, Policy
-from .serving import FrozenModule, Served, blaming, inputs_of, outputs_of, sample_inputs
+from .actor_critic import ActorCritic, Inputs, Rows
+from .exporting import checked_onnx
+from .serving import Served, blaming, inputs_of, outputs_of, sample_inputs
 
 Maker = Callable[[int, int], nn.Module]
 """Makes a network from the size of an observation and the number of actions."""
 
 MLP = "mlp"
-_SURE = 1e-6  # A chance is kept this far from 0 and 1, where its log-odds have no end.
-_UPHEAVALS = (0.1, 1.0)  # Deviations of noise on every weight, to stand in for what training may do.
+_EPSILON = 1e-6  # A chance is kept this far from 0 and 1, where its log-odds have no end.
+_NOISE = (0.1, 1.0)  # Deviations of noise on every weight, to stand in for what training may do.
 
 
 class Mlp(nn.Module):
@@ -41,7 +42,7 @@ class Mlp(nn.Module):
         return self.logits(hidden), self.value(hidden).sigmoid()
 
 
-class SuppliedPolicy(Policy):
+class SuppliedNetwork(ActorCritic):
     def __init__(self, make: Maker, settings: Settings) -> None:
         table = settings.first_kind
         sizes = OBSERVATION_SIZES[table.feature_version], table.action_count
@@ -50,60 +51,47 @@ class SuppliedPolicy(Policy):
         if not isinstance(module, nn.Module):
             found = type(module).__name__
             raise ValueError(f"network: {settings.network_name} must make a torch module, not a {found}")
-        super().__init__(_steadied(module), settings)
-        self._names = inputs_of(module)
-        with torch.no_grad():  # This also gives lazy layers their weights.
-            self._check_outputs(module.cpu(), sample_inputs(table))
-
-    def read(self, batch: Batch, rows: Tensor | None) -> Decisions:
-        arrays = [batch.observation, batch.action_mask]
-        arrays += [batch.history()] if "history" in self._names else []
-        tensors = (torch.as_tensor(array, device=batch.device) for array in arrays)
-        inputs = tuple(tensor.clone() if rows is None else tensor[rows] for tensor in tensors)
-        return Decisions(inputs, *inputs[1].nonzero().T.contiguous())
-
-    def score(self, decisions: Decisions) -> tuple[Tensor, Tensor]:
-        if not decisions.size:  # Not every layer takes an empty batch.
-            nothing = decisions.inputs[0].new_empty(0).requires_grad_()
-            return nothing, nothing
-        logits, chance = outputs_of(self.module, self._names, *decisions.inputs)
-        return logits[decisions.decision, decisions.action], chance.reshape(-1).logit(_SURE)
-
-    def frozen(self) -> FrozenModule:
-        table = self.settings.first_kind
-        return FrozenModule(self._served(), table.feature_version, table.action_count)
-
-    def as_onnx(self, training: Mapping[str, Any]) -> bytes:
-        return onnx_of(self._served(), self.settings.first_kind, self.settings.games_dealt, training)
-
-    def check(self) -> None:
-        if not any(weight.requires_grad for weight in self.module.parameters()):
-            raise ValueError("the network has no weights to learn")
-        samples, shaken = sample_inputs(self.settings.first_kind), copy.deepcopy(self.module)
-        with blaming("the network has no gradient"):
-            logits, chance = outputs_of(shaken, self._names, *samples)
-            (logits[samples[1]].sum() + chance.sum()).backward()
-
-        generator = torch.Generator().manual_seed(0)
-        with torch.no_grad():
-            for deviation in _UPHEAVALS:
-                for weight in shaken.parameters():
-                    if weight.requires_grad:
-                        weight.add_(torch.randn(weight.shape, generator=generator), alpha=deviation)
-                chance = outputs_of(shaken, self._names, *samples)[1]
-                if ((chance < 0) | (chance > 1)).any():
-                    raise ValueError(
-                        "the network's chance of winning leaves 0 to 1 as its weights change; "
-                        "end it in a sigmoid"
-                    )
-        checked_onnx(self._served(), self.settings.first_kind, self.settings.games_dealt, {})
-
-    def _check_outputs(self, module: nn.Module, samples: tuple[Tensor, ...]) -> None:
-        if fault := Served(module).fault_in_chance(samples):
+        super().__init__(_deterministic(module), settings.masks_promises)
+        self.input_names = inputs_of(module)
+        if fault := Served(module.cpu()).fault_in_chance(sample_inputs(table)):
             raise ValueError(f"the network's second output must be its chance of winning, but {fault}")
 
-    def _served(self) -> Served:
-        return Served(self.module, shuns_promises=self.settings.shuns_promises)
+    def observe(self, batch: Batch, rows: Rows = slice(None)) -> Inputs:
+        arrays = [batch.observation, batch.action_mask]
+        arrays += [batch.history()] if "history" in self.input_names else []
+        tensors = (torch.as_tensor(array, device=batch.device) for array in arrays)
+        features = tuple(tensor[rows] if isinstance(rows, Tensor) else tensor.clone() for tensor in tensors)
+        return Inputs(features, *features[1].nonzero().T.contiguous())
+
+    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
+        if not inputs.size:  # Not every layer takes an empty batch.
+            nothing = inputs.features[0].new_empty(0).requires_grad_()
+            return nothing, nothing
+        logits, chance = outputs_of(self.module, self.input_names, *inputs.features)
+        return logits[inputs.decision, inputs.action], chance.reshape(-1).logit(_EPSILON)
+
+
+def check_trainable(network: SuppliedNetwork, table: Options, games: Sequence[str]) -> None:
+    """Raise `ValueError` now if it could not be trained or exported."""
+    if not any(weight.requires_grad for weight in network.module.parameters()):
+        raise ValueError("the network has no weights to learn")
+    samples, perturbed = sample_inputs(table), copy.deepcopy(network.module)
+    with blaming("the network has no gradient"):
+        logits, chance = outputs_of(perturbed, network.input_names, *samples)
+        (logits[samples[1]].sum() + chance.sum()).backward()
+
+    generator = torch.Generator().manual_seed(0)
+    with torch.no_grad():
+        for deviation in _NOISE:
+            for weight in perturbed.parameters():
+                if weight.requires_grad:
+                    weight.add_(torch.randn(weight.shape, generator=generator), alpha=deviation)
+            chance = outputs_of(perturbed, network.input_names, *samples)[1]
+            if ((chance < 0) | (chance > 1)).any():
+                raise ValueError(
+                    "the network's chance of winning leaves 0 to 1 as its weights change; end it in a sigmoid"
+                )
+    checked_onnx(Served(network.module, masks_promises=network.masks_promises), table, games, {})
 
 
 def maker_named(network: str | Maker) -> tuple[Maker, str]:
@@ -148,7 +136,7 @@ def _module_named(name: str) -> Any:
     return importlib.import_module(name)
 
 
-def _steadied(module: nn.Module) -> nn.Module:
+def _deterministic(module: nn.Module) -> nn.Module:
     """Dropout and batch statistics are off, since PPO compares a move's chance now with its chance then."""
     for layer in module.eval().modules():
         if isinstance(layer, nn.RNNBase):  # cuDNN gives these a gradient only in training mode.

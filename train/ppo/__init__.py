@@ -1,1 +1,1 @@
-"""PPO by self-play. `loop.py` is the place to start reading."""
+"""PPO by self-play. `algorithm.py` is the place to start reading."""

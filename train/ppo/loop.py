@@ -1,4 +1,4 @@
-"""PPO from top to bottom: play, judge the moves, learn from them, and save."""
+"""What goes on around PPO's updates: the budget, checkpoints, logs and Ctrl-C."""
 
 import contextlib
 import signal
@@ -9,42 +9,41 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 
-from ..folder.checkpoint import Counters, save_checkpoint, write_opponent
+from ..folder.checkpoint import RunCounters, save_checkpoint, write_opponent
+from ..folder.curve import draw_curve
 from ..folder.monitor import Monitor
 from ..folder.opening import RunFolder
-from ..networks.policy import Policy
+from ..networks.actor_critic import ActorCritic
+from .algorithm import PPO
 from .processes import Processes
-from .rollout import SelfPlay
-from .update import Learner
 
 
-def learn(run: RunFolder, policy: Policy, processes: Processes) -> None:
-    """Train `policy` until the budget is spent or the user stops it, and leave its opponent in the folder."""
+def learn(run: RunFolder, network: ActorCritic, processes: Processes) -> None:
+    """Train until the budget is spent or the user stops the run, and leave the opponent in its folder."""
     settings = run.settings
     if settings.device == "cuda":
         processes.take_gpu()
-    learner, counters = Learner(policy, processes.average), Counters()
-    if run.checkpoint:
-        run.checkpoint.restore_optimizer(learner.optimizer)
-        counters = run.checkpoint.counters
+    counters = run.checkpoint.counters if run.checkpoint else RunCounters()
     rng = np.random.default_rng([settings.seed, processes.rank, counters.decisions])
-    self_play = SelfPlay(settings, seed=int(rng.integers(2**63)))
+    ppo = PPO(network, settings, rng, processes.average)
+    if run.checkpoint:
+        run.checkpoint.restore_optimizer(ppo.optimizer)
 
     def save() -> None:
         processes.from_leader(
-            lambda: save_checkpoint(run.checkpoint_path, policy, learner.optimizer, counters)
+            lambda: save_checkpoint(run.checkpoint_path, network, settings, ppo.optimizer, counters)
         )
 
     save()
     processes.from_leader(run.write_settings)
     processes.say(f"Training in {run.path}")
-    watching = Monitor(run, policy, counters) if processes.leads else contextlib.nullcontext()
+    watching = Monitor(run, network, counters) if processes.leads else contextlib.nullcontext()
     with _noting_interrupts() as interrupted, _torch_set_for(settings.device), watching as monitor:
         started, saved_at, stop = time.monotonic() - counters.seconds, counters.seconds, False
         while not stop and (fraction := settings.fraction_done(counters.decisions, counters.seconds)) < 1:
-            rollout = self_play.collect(policy)
+            rollout = ppo.collect_rollout()
             try:
-                statistics = learner.update(rollout, fraction, rng)
+                metrics = ppo.update(rollout, fraction)
             except FloatingPointError as error:
                 kept = f"{run.checkpoint_path} holds the last good state"
                 raise FloatingPointError(f"{error} after {counters.decisions:,} decisions; {kept}") from None
@@ -53,7 +52,7 @@ def learn(run: RunFolder, policy: Policy, processes: Processes) -> None:
             counters.decisions += int(everyone[:, 0].sum())
             counters.seconds, stop = float(everyone[0, 1]), bool(everyone[:, 2].any())
             if monitor:
-                monitor.report(statistics, rollout.hands_ended, rollout.hands_capped)
+                monitor.report(metrics, rollout.hands_ended, rollout.hands_capped)
             del rollout  # Or two are held at once.
             if counters.seconds - saved_at >= settings.checkpoint_seconds:
                 save()
@@ -63,9 +62,10 @@ def learn(run: RunFolder, policy: Policy, processes: Processes) -> None:
     processes.say(
         "Stopped and saved; --resume continues the run. Exporting." if stop else "Saved. Exporting."
     )
-    if monitor:
-        write_opponent(run.opponent_path, policy, counters)
-        monitor.draw_curve()
+    if processes.leads:
+        write_opponent(run.opponent_path, network, settings, counters)
+        if counters.curve:
+            draw_curve(run.path, counters.curve, settings.first_kind, settings.curve_rival)
 
 
 @contextlib.contextmanager

@@ -12,7 +12,7 @@ from ...engine.rules.table import Table, TableArray
 from ...engine.rules.turn import by_choice
 
 
-class Gauges(NamedTuple):
+class TableCounters(NamedTuple):
     moves: Tensor  # Of this hand.
     hands_ended: Tensor  # In the table's life,
     hands_capped: Tensor  # and those of them that reached `max_moves`.
@@ -20,28 +20,28 @@ class Gauges(NamedTuple):
     by_choice: Tensor  # The set of legal moves that would be a draw or a pass by choice.
 
 
-def gauges_of(batch: Batch) -> Gauges:
+def counters_of(batch: Batch) -> TableCounters:
     """On the batch's device."""
-    gauges = torch.empty(len(Gauges._fields), batch.size, dtype=torch.int64, device=batch.device)
+    counters = torch.empty(len(TableCounters._fields), batch.size, dtype=torch.int64, device=batch.device)
     if batch.device == "cuda":
-        from ..gpu import read_gauges_on_gpu
+        from ..gpu import read_tables_on_gpu
 
-        read_gauges_on_gpu(batch, gauges)
+        read_tables_on_gpu(read_table, batch, counters)
     else:
-        _read_all(batch.arrays.tables, gauges.numpy())
-    return Gauges(*gauges)
+        _read_tables(batch.arrays.tables, counters.numpy())
+    return TableCounters(*counters)
 
 
 @rule
-def read_table(table: Table, gauges: Any, row: int) -> None:
-    gauges[0, row] = table.moves
-    gauges[1, row] = table.hands_ended
-    gauges[2, row] = table.hands_capped
-    gauges[3, row] = table.stock_size + count(table.discards)
-    gauges[4, row] = by_choice(table.legal, table.phase)
+def read_table(table: Table, counters: Any, row: int) -> None:
+    counters[0, row] = table.moves
+    counters[1, row] = table.hands_ended
+    counters[2, row] = table.hands_capped
+    counters[3, row] = table.stock_size + count(table.discards)
+    counters[4, row] = by_choice(table.legal, table.phase)
 
 
 @kernel
-def _read_all(tables: TableArray, gauges: Any) -> None:
+def _read_tables(tables: TableArray, counters: Any) -> None:
     for row in range(len(tables)):
-        read_table(tables[row], gauges, row)
+        read_table(tables[row], counters, row)

@@ -1,9 +1,9 @@
-"""Who sits at the trainer's tables: rivals in a mix, loose seats and promise breakers."""
+"""Who sits at the trainer's tables: rivals in a mix, and loose seats."""
 
 import numpy as np
 import pytest
 import torch
-from training import collected
+from training import collected, ppo_for
 
 from eights.agents.bots.baselines import GreedyAgent, RandomAgent
 from eights.engine import MOVES
@@ -13,8 +13,8 @@ CALL_CARDS = MOVES.index("call:cards")
 MANUAL_CALLS = {"game": "black_jack", "calls": "manual", "tables": 64, "steps": 12, "seed": 1}
 
 
-def played_in(minibatch):
-    return minibatch.choices.decisions.action[minibatch.choices.chosen]
+def played_in(samples):
+    return samples.inputs.action[samples.choice]
 
 
 def test_each_game_draws_its_rival_by_weight(monkeypatch):
@@ -37,26 +37,40 @@ def test_each_game_draws_its_rival_by_weight(monkeypatch):
     assert played.decisions / (256 * 150) == pytest.approx(0.75, abs=0.05)  # No fixed agent's move counts.
 
 
-@pytest.mark.parametrize(("breakers", "calls_cards"), [(0, False), (0.5, True)])
-def test_only_a_promise_breaker_calls_cards(breakers, calls_cards):
-    played = collected(Settings(**MANUAL_CALLS, promise_breakers=breakers))
-    assert (CALL_CARDS in torch.cat([played_in(part) for (part,) in played.steps])) == calls_cards
+@pytest.mark.parametrize("promises", [False, True])
+def test_the_network_calls_cards_only_if_it_may(promises):
+    played = collected(Settings(**MANUAL_CALLS, promises=promises))
+    assert (CALL_CARDS in torch.cat([played_in(part) for (part,) in played.steps])) == promises
 
 
 def test_loose_play_reaches_moves_that_the_policy_never_makes_and_learns_nothing_from_them():
     played = collected(Settings(**MANUAL_CALLS, loose_play=1))
-    known = torch.cat([part.worth.known[played_in(part) == CALL_CARDS] for (part,) in played.steps])
-    assert len(known) > 0
-    assert not known.any()
+    valid = torch.cat([part.valid[played_in(part) == CALL_CARDS] for (part,) in played.steps])
+    assert len(valid) > 0
+    assert not valid.any()
 
 
 @pytest.mark.parametrize("loose_play", [0, 1])
 def test_only_loose_tables_show_the_value_their_forced_moves(loose_play):
     played = collected(Settings(tables=64, steps=12, seed=1, loose_play=loose_play))
-    fewest_moves = min(part.choices.decisions.decision.bincount().min() for (part,) in played.steps)
+    fewest_moves = min(part.inputs.decision.bincount().min() for (part,) in played.steps)
     assert fewest_moves == (1 if loose_play else 2)
 
 
-def test_a_loose_table_teaches_one_seat_whose_rivals_keep_to_the_policy():
+def test_a_loose_table_has_one_learner_whose_rivals_keep_to_the_policy():
     played = collected(Settings(**MANUAL_CALLS | {"steps": 30}, players=3, loose_play=1))
-    assert 0.1 < torch.stack([part.worth.known for (part,) in played.steps]).mean() < 1 / 3
+    assert 0.1 < torch.stack([part.valid for (part,) in played.steps]).mean() < 1 / 3
+
+
+def test_threads_share_out_the_work_and_change_nothing_else(monkeypatch):
+    mix = {"rules": "free_draw,mau_mau", "players": "2,3", "length": "hand", "loose_play": 0.3}
+    settings, outcomes = Settings(**mix, against="self,champion", tables=1024, steps=8, seed=1), []
+    for threads in (1, 2):
+        monkeypatch.setattr("eights.engine.compiling.threads.thread_count", lambda threads=threads: threads)
+        ppo = ppo_for(settings)
+        rollout = ppo.collect_rollout()
+        assert len(rollout.steps[0]) == threads
+        advantages = torch.cat([part.advantages for step in rollout.steps for part in step])
+        outcomes.append((advantages, ppo.shaping.draw_prices, ppo.update(rollout, 0)))
+    for one, two in zip(*outcomes, strict=True):
+        torch.testing.assert_close(one, two, rtol=1e-3, atol=1e-4)

@@ -1,0 +1,85 @@
+"""The prices on hoarding and stalling."""
+
+import pytest
+import torch
+from playing import play, position
+from training import collected, ppo_for
+
+from eights.engine import MOVES
+from eights.engine.rules.options import Options
+from eights.train.networks.actor_critic import Categorical, Inputs
+from eights.train.ppo import shaping
+from eights.train.ppo.counters import counters_of
+from eights.train.ppo.self_play import Transitions, envs_for
+from eights.train.ppo.shaping import Shaping, stalling_price
+from eights.train.settings import Settings
+
+TWO_KINDS = {"players": "2,3", "tables": 16, "gae_lambda": 0}
+
+
+def test_a_hand_that_reaches_max_moves_pays_nobody_and_is_counted(monkeypatch):
+    monkeypatch.setattr(Settings, "kinds", lambda _: [Options(match=False, max_moves=3, rules="free_draw")])
+    played = collected(Settings(rules="free_draw", tables=64, steps=12, gae_lambda=1, seed=1))
+    assert played.hands_capped == played.hands_ended > 64
+    returns = torch.cat([part.returns[part.valid == 1] for (part,) in played.steps[:8]])
+    assert len(returns) > 400
+    assert returns.max() < 1e-5
+
+
+def transitions_from(game, *moves):
+    """What the trainer notes when these moves are played at a copy of the game."""
+    (env,) = envs_for(Settings(tables=16, sparse_views=0), seed=1)
+    env.batch.arrays.tables[:] = game.log.table.array
+    env._counters = [counters_of(env.batch)]
+    for move in moves:
+        only_move = Inputs((torch.empty(16),), torch.arange(16), torch.full((16,), MOVES.index(move)))
+        env.sample_and_step(Categorical(torch.zeros(16), only_move), slice(None))
+    return env.end_rollout()
+
+
+@pytest.mark.parametrize(("suit", "price"), [("suit:C", shaping.CIRCLING_PRICE), ("suit:H", 0)])
+def test_passing_the_last_eights_round_costs_at_once(suit, price):
+    hearts = [card for card in MOVES[:52] if card[1] == "H" and card[0] != "8"]
+    others = [card for card in MOVES[:52] if card[1] != "H" and card[0] != "8"]
+    game = position("crazy_eights", f"8S {' '.join(others)} | {' '.join(hearts)}", "8H", match=False)
+    assert stalling_price(transitions_from(play(game, "8S"), suit))[0, 0] == pytest.approx(price)
+
+
+def hands(draws=(0, 0), **changes):
+    """A hand of 40 decisions at each of 16 tables, whose movers draw by choice so many times at each kind."""
+    steps, no = torch.arange(40)[:, None].expand(40, 16), torch.zeros(40, 16, dtype=torch.bool)
+    ends = steps == 39
+    return Transitions(
+        seat=steps % 2,
+        off_policy=no,
+        is_learner=~no,
+        learners=no + 2,
+        done=ends,
+        won=torch.stack([ends, no], 2),
+        hands_ended=ends.long(),
+        hands_capped=no.long(),
+        moves_before=steps,
+        forced_moves=no.long(),
+        spare_cards=no + 30,
+        drew_by_choice=steps < torch.tensor(draws).repeat(8),
+    )._replace(**changes)
+
+
+def test_a_draw_by_choice_costs_advantage_but_no_chance_of_winning():
+    (free, free_returns, _), (priced, returns, _) = (
+        ppo_for(Settings(**TWO_KINDS, draw_budget=budget)).advantages_and_returns(
+            hands(draws=[3, 0]), torch.full((40, 16), 0.5)
+        )
+        for budget in ("none", 1)
+    )
+    assert not free[:38].any()
+    assert (priced[:38, :2] < 0).nonzero().tolist() == [[0, 0], [1, 0], [2, 0]]
+    assert returns.equal(free_returns)
+
+
+@pytest.mark.parametrize(("budget", "prices"), [(1, "up, down"), (20, "down, down"), (0, "up, same")])
+def test_each_kind_of_table_has_a_price_that_follows_its_own_draws(budget, prices):
+    shaped = Shaping(Settings(**TWO_KINDS, draw_budget=budget))
+    shaped.adapt_prices(hands(draws=[30, 0]))
+    signs = (shaped.draw_prices - shaping.FIRST_DRAW_PRICE).sign().int().tolist()
+    assert ", ".join(["same", "up", "down"][sign] for sign in signs) == prices

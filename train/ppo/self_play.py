@@ -1,0 +1,158 @@
+"""The trainer's vector environment: many tables, and who sits at them."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ...agents import load
+from ...engine import Batch
+from ...engine.batch import undealt
+from ...engine.compiling.threads import shares_of
+from ...engine.knowledge.features import OPTIONAL_KEYS
+from ...engine.tables import Tables
+from ..networks.actor_critic import Categorical, Rows
+from ..settings import SELF, Settings
+from .counters import TableCounters, counters_of
+
+MOST_RANDOM = 0.7  # The largest share of a loose seat's moves that are random.
+_TABLES_FOR_A_THREAD = 512  # At least.
+
+
+class Transitions(NamedTuple):
+    """What happened in a rollout, as steps × tables. A step is a decision, and the forced moves after it."""
+
+    seat: Tensor  # The mover.
+    off_policy: Tensor  # Whether the move was a random one, and not the policy's.
+    is_learner: Tensor  # Whether the mover is a seat that the network learns from,
+    learners: Tensor  # and how many seats of the table are.
+    done: Tensor  # Whether the game ended,
+    won: Tensor  # and, by seat too, who won it.
+    hands_ended: Tensor  # A match has many hands.
+    hands_capped: Tensor  # Those that were stopped at `max_moves`.
+    moves_before: Tensor  # How long the hand had lasted.
+    forced_moves: Tensor  # Those that followed, if the hand went on.
+    spare_cards: Tensor  # The most that were left to draw, before the step or after it.
+    drew_by_choice: Tensor  # Whether the mover drew or passed with a card to lay.
+
+
+def envs_for(settings: Settings, seed: int) -> list["SelfPlayEnv"]:
+    """The tables of one process, shared out among its threads."""
+    tables = undealt(settings.kinds(), settings.tables, seed)
+    shares = shares_of(len(tables), _TABLES_FOR_A_THREAD if settings.device == "cpu" else len(tables))
+    return [SelfPlayEnv(settings, tables, share, seed) for share in shares]
+
+
+class SelfPlayEnv:
+    """Each table has one seat that is always the network's. A rival, drawn for each game, has the others.
+
+    The network learns from every seat when the rival is itself, unless the table is loose. There its own
+    seat makes some random moves, and is the only learner. If the others made them, the moves that gave those
+    seats the fewest choices would be the likeliest to count, and the value would be too hopeful.
+    """
+
+    def __init__(self, settings: Settings, all_tables: Tables, share: range, seed: int) -> None:
+        self.tables, self._all_tables = slice(share.start, share.stop), len(all_tables)
+        self._generator = torch.Generator(settings.device).manual_seed(seed)
+        tables, mix = all_tables.take(np.array(share)), settings.against or {SELF: 1.0}
+        self._players = torch.tensor(tables.players, device=settings.device).long()
+        self._own_seat = (self._uniform() * self._players).long()
+
+        self._fixed = {
+            number: load(name, seed + share.start) for number, name in enumerate(mix) if name != SELF
+        }
+        weights = torch.tensor(list(mix.values()), device=settings.device)
+        self._rival_bounds = (weights.cumsum(0) / weights.sum())[:-1]
+        self._is_self = torch.tensor([name == SELF for name in mix], device=settings.device)
+        self._rival = self._draw_rivals()
+
+        self._has_loose_play = settings.loose_play > 0
+        self._random_share = MOST_RANDOM * self._uniform() * (self._uniform() < settings.loose_play)
+        tables.asks_forced = self._random_share.cpu().numpy() > 0
+        # A fixed agent at a sparse table would be blinded too, and look weaker than it is.
+        tables.missing = self._missing_keys(0 if self._fixed else settings.sparse_views)
+
+        self.batch = batch = Batch.of(tables, settings.device)
+        self._turn, self._rewards, self._done = (
+            torch.as_tensor(array, device=settings.device)
+            for array in (batch.turn, batch.arrays.rewards, batch.arrays.done)
+        )
+        self._steps: list[tuple[Tensor, ...]] = []
+        self._counters = [counters_of(batch)]
+
+    def networks_turn(self) -> Rows:
+        """The tables at which no fixed agent is to move."""
+        if not self._fixed:
+            return slice(None)
+        return ((self._turn == self._own_seat) | self._is_self[self._rival]).nonzero().squeeze(1)
+
+    def sample_and_step(self, policy: Categorical, rows: Rows) -> Tensor:
+        """Play one move at every table, and return the network's choices at `rows`."""
+        seat = self._turn.clone()
+        action, off_policy = self._fixed_agents_moves(), torch.zeros_like(self._done)
+        choice = policy.sample(self._uniform()[rows])
+        if self._has_loose_play:
+            is_random = (self._uniform() < self._random_share) & (seat == self._own_seat)
+            anything = Categorical(torch.zeros_like(policy.log_probs), policy.inputs)
+            any_choice = anything.sample(self._uniform()[rows])
+            is_forced = anything.log_prob(any_choice) == 0  # Then it is the policy's own move.
+            off_policy[rows] = is_random[rows] & ~is_forced
+            choice = torch.where(off_policy[rows], any_choice, choice)
+        action[rows] = policy.inputs.action[choice]
+        self.batch.step_on_this_thread(action)
+
+        self._steps.append((seat, action, off_policy, self._rival, self._done.clone(), self._rewards > 0))
+        self._counters.append(counters_of(self.batch))
+        if len(self._is_self) > 1:
+            self._rival = torch.where(self._done, self._draw_rivals(), self._rival)
+        return choice
+
+    def end_rollout(self) -> Transitions:
+        """What has happened since the last call."""
+        seat, action, off_policy, rival, done, won = map(torch.stack, zip(*self._steps, strict=True))
+        counters = [torch.stack(field) for field in zip(*self._counters, strict=True)]
+        before, after = (TableCounters(*(each[part] for each in counters)) for part in np.s_[:-1, 1:])
+        self._steps, self._counters = [], self._counters[-1:]
+
+        all_learn = self._is_self[rival] & (self._random_share == 0)
+        is_learner = all_learn | (seat == self._own_seat)
+        # At its own tables the network takes the next seat, so that it also meets a rival's loose play.
+        self._own_seat = (self._own_seat + self._is_self[self._rival]) % self._players
+        hands_ended = after.hands_ended - before.hands_ended
+        return Transitions(
+            seat=seat,
+            off_policy=off_policy,
+            is_learner=is_learner,
+            learners=torch.where(all_learn, self._players, 1),
+            done=done,
+            won=won,
+            hands_ended=hands_ended,
+            hands_capped=after.hands_capped - before.hands_capped,
+            moves_before=before.moves,
+            forced_moves=(after.moves - before.moves - 1) * (hands_ended == 0),
+            spare_cards=torch.maximum(before.spare_cards, after.spare_cards),
+            drew_by_choice=(before.by_choice >> action & 1).bool(),
+        )
+
+    def _fixed_agents_moves(self) -> Tensor:
+        actions = torch.zeros_like(self._turn)
+        for number, agent in self._fixed.items():
+            rows = ((self._turn != self._own_seat) & (self._rival == number)).nonzero().squeeze(1)
+            moves = agent.choose(self.batch.tables(), rows.cpu().numpy())
+            actions[rows] = torch.from_numpy(moves).to(actions)
+        return actions
+
+    def _draw_rivals(self) -> Tensor:
+        return torch.searchsorted(self._rival_bounds, self._uniform(), right=True)
+
+    def _missing_keys(self, share: float) -> np.ndarray:
+        """Half of the sparse tables have the seven required keys alone, and half some of the rest too."""
+        everything = 2 ** len(OPTIONAL_KEYS) - 1
+        keys = torch.where(self._uniform() < 0.5, everything, (everything * self._uniform()).long())
+        return (keys * (self._uniform() < share)).cpu().numpy()
+
+    def _uniform(self) -> Tensor:
+        """A number for each table. Every thread draws those of all, so that a table's are the same in any."""
+        device = self._generator.device
+        return torch.rand(self._all_tables, generator=self._generator, device=device)[self.tables]
