@@ -16,7 +16,7 @@ from ..engine.validation import seed_or_fresh
 ONLY_ROW = np.zeros(1, np.int64)
 
 MoveSets = NDArray[np.int64]
-Policy = NDArray[np.float64]
+Probabilities = NDArray[np.float64]
 
 
 @runtime_checkable
@@ -49,34 +49,31 @@ class BuiltInAgent(ABC):
         A view that is not valid, or has no legal move, raises `ValueError`.
         """
         checked = self._decision_in(view)
-        return checked.spellings[int(self.choose(table_of(checked), ONLY_ROW)[0])]
+        return checked.spellings[int(self._choose(table_of(checked), ONLY_ROW)[0])]
 
     def act_batch(self, batch: Batch) -> Actions:
         """Return an action id for the seat to move at each of the batch's tables, ready for `batch.step`.
 
         A finished table gets 0.
         """
-        self.check_table(batch.kinds[0])
+        self._check_table(batch.kinds[0])
         actions, rows = np.zeros(batch.size, np.int64), np.flatnonzero(batch.legal_sets())
         if len(rows):
-            actions[rows] = self.choose(batch.tables(), rows)
+            actions[rows] = self._choose(batch.tables(), rows)
         return actions
 
     @abstractmethod
-    def choose(self, tables: Tables, rows: Rows) -> Actions:
-        """For the package's own use: an action id for the seat to move at each of these rows.
+    def _choose(self, tables: Tables, rows: Rows) -> Actions:
+        """An action id for the seat to move at one or more rows, from only what that seat may know."""
 
-        `act` and `act_batch` both call this. It uses only what that seat may know.
-        """
-
-    def check_table(self, options: Options) -> None:  # noqa: B027
-        """For the package's own use: raise `ValueError` if this agent cannot play at such a table."""
+    def _check_table(self, options: Options) -> None:  # noqa: B027
+        """Raise `ValueError` if this agent cannot play at such a table."""
 
     def _decision_in(self, view: Any) -> View:
         checked = parse_view(view)
         if not checked.legal:
             raise ValueError("bad view: legal: there is no move to choose from")
-        self.check_table(checked.options)
+        self._check_table(checked.options)
         return checked
 
     def _salt(self) -> np.uint64:
@@ -96,9 +93,24 @@ class KnownPolicyAgent(BuiltInAgent):
         The chances add up to 1. Asking does not change the agent's later choices.
         """
         checked = self._decision_in(view)
-        (chances,) = self.policy(table_of(checked), ONLY_ROW)
+        (chances,) = self._policy(table_of(checked), ONLY_ROW)
         return {name: float(chances[move]) for move, name in checked.spellings.items()}
 
     @abstractmethod
-    def policy(self, tables: Tables, rows: Rows) -> Policy:
-        """Return `probabilities` for these `rows` of `batch.tables()`, as rows × 64 action ids."""
+    def _policy(self, tables: Tables, rows: Rows) -> Probabilities:
+        """`probabilities` at each of these rows, by action id."""
+
+
+# What the rest of the package asks of an agent. They are no methods, since `Tables` is not public.
+
+
+def choose(agent: BuiltInAgent, tables: Tables, rows: Rows) -> Actions:
+    return agent._choose(tables, rows)
+
+
+def policy_of(agent: KnownPolicyAgent, tables: Tables, rows: Rows) -> Probabilities:
+    return agent._policy(tables, rows)
+
+
+def check_table(agent: BuiltInAgent, options: Options) -> None:
+    agent._check_table(options)

@@ -12,11 +12,7 @@ from .networks.opponent_file import OpponentFile
 from .search.ismcts import IsmctsAgent
 from .search.master import Master
 
-_BOTS: dict[str, type[BuiltInAgent]] = {
-    "random": RandomAgent,
-    "greedy": GreedyAgent,
-    "tips": TipsAgent,
-}
+_BOTS: dict[str, type[BuiltInAgent]] = {"random": RandomAgent, "greedy": GreedyAgent, "tips": TipsAgent}
 _SHIPPED = {"champion": Champion, "hoarder": Hoarder}
 _SEARCHERS: dict[str, type[IsmctsAgent | Master]] = {"ismcts": IsmctsAgent, "master": Master}
 
@@ -56,12 +52,12 @@ def load(
         return _at_level(load(agent, temperature=temperature), level, seed)
     if name in _SHIPPED:
         return _SHIPPED[name](seed, temperature)
+    if name in NAMES and checked_temperature(temperature):
+        raise ValueError(f"temperature is for learned opponents; {name} has none")
+    if simulations is not None:
+        return _SEARCHERS[name](seed, simulations)
     if name in NAMES:
-        if checked_temperature(temperature):
-            raise ValueError(f"temperature is for learned opponents; {name} has none")
-        return (
-            (_BOTS | _SEARCHERS)[name](seed) if simulations is None else _SEARCHERS[name](seed, simulations)
-        )
+        return (_BOTS | _SEARCHERS)[name](seed)
     if is_file:
         return LearnedAgent(path, OpponentFile.at(path), seed, temperature)
     raise ValueError(

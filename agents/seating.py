@@ -13,7 +13,7 @@ from ..engine.log import LoggedTable
 from ..engine.rules.illegal import refusal
 from ..engine.rules.names import parse_move
 from ..engine.tables import Actions, Rows, Seeds, Tables
-from .base import Agent, BuiltInAgent
+from .base import Agent, BuiltInAgent, choose
 from .stopping import stop_if_asked
 
 NO_AGENT = -1
@@ -98,7 +98,7 @@ class SeatedTables:
     def _ask_together(self, number: int, rows: Rows) -> Actions:
         agent, self.asked = self.agents[number], (number, rows[0])
         assert isinstance(agent, BuiltInAgent)
-        actions = np.asarray(agent.choose(self.tables, rows), np.int64).reshape(len(rows))
+        actions = np.asarray(choose(agent, self.tables, rows), np.int64).reshape(len(rows))
         are_legal = self.tables.legal[rows] & 1 << actions  # NumPy shifts to 0 by what is no action id.
         if np.count_nonzero(are_legal) < len(rows):
             wrong = np.argmin(are_legal != 0)

@@ -5,7 +5,7 @@ from contextvars import ContextVar
 from threading import Event
 from typing import Any, TypeVar
 
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 _stop: ContextVar[Event | None] = ContextVar("stop", default=None)
 
@@ -14,7 +14,7 @@ class Stopped(BaseException):
     """Nobody waits for the answer. Like `KeyboardInterrupt`, it is no agent's failure."""
 
 
-def run_stoppable(stop: Event, work: Callable[..., Result], *arguments: Any) -> Result:
+def run_stoppable(stop: Event, work: Callable[..., T], *arguments: Any) -> T:
     """`work(*arguments)`, which raises `Stopped` soon after `stop` is set."""
     outer = _stop.set(stop)
     try:

@@ -8,6 +8,7 @@ import sys
 from dataclasses import dataclass
 
 from ..agents import Agent, BuiltInAgent, load
+from ..agents.base import check_table
 from ..agents.seating import answers_many
 from ..engine.rules.house import GAMES
 from ..engine.rules.options import Options
@@ -74,11 +75,11 @@ def _imported(text: str) -> Agent:
 
 def _check_table(agent: BuiltInAgent, name: str, options: Options) -> None:
     try:
-        agent.check_table(options)
+        check_table(agent, options)
     except ValueError as error:
         (other,) = set(GAMES) - {options.game}
         try:
-            agent.check_table(Options(other))
+            check_table(agent, Options(other))
         except ValueError:
             raise error from None
         raise ValueError(

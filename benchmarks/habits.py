@@ -19,6 +19,7 @@ from measure import print_table, with_interval
 from numpy.typing import NDArray
 
 from eights.agents import load
+from eights.agents.base import choose
 from eights.arena.duels.tally import interval
 from eights.engine.rules.options import Options
 from eights.engine.rules.table import MAX_SEATS, NOBODY
@@ -71,7 +72,7 @@ def self_play(
     times = {tip: np.zeros((len(agents), games), np.int64) for tip in habits}
     while len(rows := tables.in_play()):
         positions = Positions(tables.take(rows).array)
-        choices = np.array([agent.choose(tables, rows) for agent in agents])
+        choices = np.array([choose(agent, tables, rows) for agent in agents])
         for tip, habit in habits.items():
             moves = following(habit, positions)
             chances[tip][rows] += moves.any(axis=1)

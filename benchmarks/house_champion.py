@@ -9,6 +9,7 @@ import numpy as np
 from measure import HANDS, against_itself, print_table, win_rate
 
 from eights.agents import load
+from eights.agents.base import choose
 from eights.arena import evaluate
 from eights.engine import Batch, random_rules
 from eights.engine.rules.house import GAMES, PRESETS
@@ -33,7 +34,7 @@ def draws_by_choice(agent: str, hands: int, seed: int, **table: Any) -> np.ndarr
     draws = np.zeros(hands, np.int64)
     while not batch.over.all():
         actions, rows = greedy.act_batch(batch), np.flatnonzero((batch.turn == 0) & ~batch.over)
-        actions[rows] = player.choose(tables, rows)
+        actions[rows] = choose(player, tables, rows)
         draws[rows] += tables.by_choice(rows) >> actions[rows] & 1
         batch.step(actions)
     return draws

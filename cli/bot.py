@@ -5,13 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import SeedOption
-
-AGENT_HELP = (
-    "random, greedy, tips, ismcts, champion, master, hoarder or an .onnx file. "
-    "A setting follows @, as in champion@easy, FILE.onnx@0.5 (a temperature) "
-    "or ismcts@5000 and master@800 (a search's budget)."
-)
+from .options import AGENT_HELP, SeedOption
 
 
 def command(

@@ -5,34 +5,37 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from .options import AGENT_HELP, SeedOption
 
 if TYPE_CHECKING:
     from ..arena import Comparison, Result
 
-AGENT_HELP = (
-    "random, greedy, tips, ismcts, champion, master, hoarder, an .onnx file or module:object. "
-    "A setting follows @, as in champion@easy, FILE.onnx@0.5 (a temperature) or master@800 (its budget)."
-)
-WorkersOption = Annotated[
-    int | None,
-    typer.Option(
-        "--workers", metavar="N", help="Threads; they never change a result.  [default: every core]"
-    ),
-]
+ENTRANT_HELP = f"{AGENT_HELP} Your own code is module:object or file.py:object."
+EntrantArgument = Annotated[str, typer.Argument(metavar="AGENT", help=ENTRANT_HELP)]
 VsOption = Annotated[str, typer.Option("--vs", metavar="AGENT", help="Plays all the other seats.")]
-OnErrorOption = Annotated[
-    str,
-    typer.Option(
-        "--on-error",
-        metavar="raise|forfeit",
-        help="When your agent raises or answers wrongly: stop, or let it lose that game.",
-    ),
-]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 _SECONDS_BETWEEN_LINES = 5
+
+
+def run_options(
+    seed: SeedOption = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Threads, which change no result.  [default: every core]"),
+    ] = None,
+    on_error: Annotated[
+        str,
+        typer.Option(
+            metavar="raise|forfeit",
+            help="When your agent raises or answers wrongly: stop, or let it lose that game.",
+        ),
+    ] = "raise",
+) -> dict[str, Any]:
+    return {"seed": seed, "workers": workers, "on_error": on_error}
 
 
 def print_outcome(play: "Callable[..., Result | Comparison]", as_json: bool) -> None:

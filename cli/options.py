@@ -1,6 +1,9 @@
 """Options that mean the same in every command."""
 
+import functools
+import inspect
 import sys
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
@@ -36,7 +39,34 @@ NetworkOption = Annotated[
     typer.Option(metavar="FILE.py:NAME", help="A torch module of your own; or package.module:NAME; or mlp."),
 ]
 
+Command = Callable[..., None]
+
+AGENT_HELP = (
+    "random, greedy, tips, ismcts, champion, master, hoarder or an .onnx file. A setting follows @, "
+    "as in champion@easy, FILE.onnx@0.5 (a temperature) or master@800 (a search's budget)."
+)
 _LIST_SETTINGS = ("players", "length", "calls", "rules", "against")  # Of training.
+
+
+def with_flags(*groups: Callable[..., dict[str, Any]]) -> Callable[[Command], Command]:
+    """Give a command each group's parameters as flags. What the groups return becomes its `**options`."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**given: Any) -> None:
+            for group in groups:
+                given |= group(**{flag.name: given.pop(flag.name) for flag in _flags_of(group)})
+            command(**given)
+
+        flags = [flag for each in (command, *groups) for flag in _flags_of(each)]
+        vars(run)["__signature__"] = inspect.Signature(flags)
+        return run
+
+    return decorate
+
+
+def _flags_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    return [each for each in inspect.signature(function).parameters.values() if each.kind != each.VAR_KEYWORD]
 
 
 def game_name(game: str | None) -> str:
@@ -45,12 +75,12 @@ def game_name(game: str | None) -> str:
 
 
 def table_options(
-    game: str | None,
-    players: int,
-    single_hand: bool,
-    calls: str | None,
-    rules: str | None = None,
-    rule: list[str] | None = None,
+    game: GameOption = None,
+    players: PlayersOption = 2,
+    single_hand: SingleHandOption = False,
+    calls: CallsOption = None,
+    rules: RulesOption = None,
+    rule: RuleOption = None,
 ) -> dict[str, Any]:
     """Keyword arguments for `Game`, `Batch` or `evaluate`, which check them."""
     options: dict[str, Any] = {"game": game_name(game), "players": players}

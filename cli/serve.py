@@ -6,8 +6,7 @@ from urllib.parse import quote
 
 import typer
 
-from .bot import AGENT_HELP
-from .options import SeedOption
+from .options import AGENT_HELP, SeedOption
 
 AllowOriginOption = Annotated[
     list[str] | None,

@@ -1,51 +1,32 @@
 """`eights tournament`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .games_played import AGENT_HELP, OnErrorOption, WorkersOption, showing_progress
-from .options import (
-    CallsOption,
-    GameOption,
-    PlayersOption,
-    RuleOption,
-    RulesOption,
-    SeedOption,
-    SingleHandOption,
-    table_options,
-)
+from .games_played import ENTRANT_HELP, run_options, showing_progress
+from .options import table_options, with_flags
 
 if TYPE_CHECKING:
     from ..arena import Standings
 
 
+@with_flags(table_options, run_options)
 def command(
-    agents: Annotated[list[str], typer.Argument(metavar="AGENT...", help=AGENT_HELP)],
+    agents: Annotated[list[str], typer.Argument(metavar="AGENT...", help=ENTRANT_HELP)],
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="A folder for the JSON, CSV and HTML.")],
     games: Annotated[int, typer.Option("--games", metavar="N", help="Games for each pairing.")] = 1000,
-    game: GameOption = None,
-    players: PlayersOption = 2,
-    single_hand: SingleHandOption = False,
-    calls: CallsOption = None,
-    rules: RulesOption = None,
-    rule: RuleOption = None,
-    seed: SeedOption = None,
-    workers: WorkersOption = None,
-    on_error: OnErrorOption = "raise",
+    **options: Any,
 ) -> None:
     """Play all against all, and write ratings and a report."""
     from ..arena import AgentFailure, tournament
     from ..arena.ratings.standings import folder_for_standings
 
     folder = folder_for_standings(out)
-    table = table_options(game, players, single_hand, calls, rules, rule)
     try:
         with showing_progress() as progress:
-            standings = tournament(
-                agents, games, **table, seed=seed, workers=workers, on_error=on_error, progress=progress
-            )
+            standings = tournament(agents, games, progress=progress, **options)
     except AgentFailure as failure:
         _publish(failure.so_far, folder)
         raise

@@ -11,6 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..agents import Agent, BuiltInAgent, load
+from ..agents.base import check_table
 from ..engine.rules.options import Options
 
 ILLEGAL_REWARD = -1.0
@@ -57,7 +58,7 @@ def _agent_for(opponent: object, options: Options) -> Agent:
     if isinstance(opponent, str | os.PathLike):
         opponent = load(opponent)
     if isinstance(opponent, BuiltInAgent):
-        opponent.check_table(options)
+        check_table(opponent, options)
         return copy.copy(opponent)  # Reseeding must not disturb the caller's agent, or another environment's.
     if isinstance(opponent, Agent) and not isinstance(opponent, type):
         return opponent

@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any, cast
 
 from ..agents import BuiltInAgent, LearnedAgent
+from ..agents.base import check_table
 from ..agents.networks.learned import checked_temperature
 from ..agents.networks.levels import AtLevel
 from ..engine import Game
@@ -53,7 +54,7 @@ def games_of(agent: BuiltInAgent) -> list[str]:
     games = []
     for game in GAMES:
         with suppress(ValueError):
-            agent.check_table(Options(game))
+            check_table(agent, Options(game))
             games.append(game)
     return games
 

@@ -113,6 +113,6 @@ def test_only_training_and_the_sb3_adapter_import_torch(tmp_path):
 
 def test_an_opponent_leaves_no_telemetry_in_the_home_folder(tmp_path):
     imports = "from eights.agents import load; from eights.engine.batch import Options"
-    program = f"{imports}; load('champion').check_table(Options())"
+    program = f"{imports}; load('champion')._check_table(Options())"
     subprocess.run([sys.executable, "-c", program], env={"HOME": str(tmp_path)}, check=True)
     assert list(tmp_path.iterdir()) == []

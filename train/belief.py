@@ -15,14 +15,15 @@ import typer
 from torch import Tensor, nn
 
 from ..agents.networks.champion import Champion
-from ..agents.search.belief import BELIEF_VERSION, MOST_ALIKE, leanings
+from ..agents.networks.learned import predict
+from ..agents.search.belief import BELIEF_VERSION, MOST_ALIKE, log_odds_of
 from ..agents.search.belief_features import (
     CARD_FEATURES,
-    CHOICE_FEATURES,
-    CHOICE_SETS,
-    Clues,
+    CONCERNED_SETS,
+    DECISION_FEATURES,
+    BeliefFeatures,
     Sets,
-    clues_in,
+    belief_features,
     flags_of,
 )
 from ..engine.knowledge.features import NO_HISTORY
@@ -43,7 +44,7 @@ _BATCH = 256
 
 
 class Examples(NamedTuple):
-    clues: Clues
+    features: BeliefFeatures
     hands: Sets  # The true one, and then the guesses.
 
 
@@ -56,8 +57,8 @@ def examples(count: int, rng: random.Random) -> Examples:
             if rng.random() < _ASKED / (options.players - 1):
                 parts.append(_seen_by_the_mover(table, rng))
                 found += options.players - 1
-    *clues, hands = (np.concatenate(column) for column in zip(*parts, strict=True))
-    return Examples(Clues(*clues), hands)
+    *features, hands = (np.concatenate(column) for column in zip(*parts, strict=True))
+    return Examples(BeliefFeatures(*features), hands)
 
 
 def _some_table(rng: random.Random) -> Options:
@@ -72,13 +73,13 @@ def _decisions(options: Options, rng: random.Random) -> Iterator[Tables]:
     """A copy of the table at each decision of some games."""
     tables = Tables.blank(options, _GAMES_AT_ONCE)
     tables.deal(np.arange(_GAMES_AT_ONCE), _seeds(_GAMES_AT_ONCE, rng))
-    careful, loose = Champion(), Champion(rng.getrandbits(63), _LOOSE)
+    champion, noise = Champion(), np.random.default_rng(rng.getrandbits(63))
     for _ in range(_MOST_DECISIONS):
         if not len(rows := tables.in_play()):
             return
         yield from map(tables.take, rows[:, None])
-        scores, slips = careful.score(tables, rows), [rng.random() < _SLIPS for _ in rows]
-        tables.play(rows, np.where(slips, loose.sample(scores), careful.sample(scores)))
+        prediction, slips = predict(champion, tables, rows), [rng.random() < _SLIPS for _ in rows]
+        tables.play(rows, np.where(slips, prediction.sample(_LOOSE, noise), prediction.best()))
 
 
 def _seen_by_the_mover(table: Tables, rng: random.Random) -> tuple[np.ndarray, ...]:
@@ -88,7 +89,7 @@ def _seen_by_the_mover(table: Tables, rng: random.Random) -> tuple[np.ndarray, .
     guesses.guess(_seeds(GUESSES, rng))
     rivals = (table.turn[0] + np.arange(1, table.players[0])) % table.players[0]
     hands = np.concatenate([table.hands, guesses.hands])[:, rivals].T
-    cards, *rest = clues_in(table)
+    cards, *rest = belief_features(table)
     return cards.astype(np.float16), *rest, hands
 
 
@@ -98,8 +99,8 @@ def _seeds(count: int, rng: random.Random) -> Seeds:
 
 def new_network() -> nn.Module:
     sizes = {
-        "choice": (CHOICE_FEATURES, 2 * WIDTH),
-        "message": (2 * WIDTH, CHOICE_SETS * WIDTH),
+        "choice": (DECISION_FEATURES, 2 * WIDTH),
+        "message": (2 * WIDTH, CONCERNED_SETS * WIDTH),
         "card": (CARD_FEATURES, WIDTH),
         "mix": (WIDTH, WIDTH),
         "held": (WIDTH, 1),
@@ -109,12 +110,14 @@ def new_network() -> nn.Module:
     return nn.ModuleDict({name: nn.Linear(*size) for name, size in sizes.items()})
 
 
-def surprise(network: nn.Module, data: Examples, rows: Sets) -> Tensor:
+def cross_entropy(network: nn.Module, data: Examples, rows: Sets) -> Tensor:
     """In nats, at finding which hand is true. Even odds give log(1 + GUESSES)."""
-    cards, choices, *sets = (part[rows] for part in data.clues)
+    cards, decisions, *sets = (part[rows] for part in data.features)
     concerned, families, hands = (torch.from_numpy(flags_of(part)) for part in (*sets, data.hands[rows]))
-    clues = Clues(torch.from_numpy(cards).float(), torch.from_numpy(choices), concerned, families)
-    by_card, *by_family = leanings(dict(network.named_parameters()), clues)
+    features = BeliefFeatures(
+        torch.from_numpy(cards).float(), torch.from_numpy(decisions), concerned, families
+    )
+    by_card, *by_family = log_odds_of(dict(network.named_parameters()), features)
     alike = (hands @ families.mT).long().clamp(max=MOST_ALIKE)
     by_count = nn.functional.pad(torch.cat(by_family, 1).cumsum(2), (1, 0))
     log_odds = (hands @ by_card[..., None])[..., 0] + by_count.gather(2, alike.mT).sum(1)
@@ -131,7 +134,7 @@ def fit(data: Examples, epochs: int, seed: int) -> nn.Module:
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, total_steps=len(batches), pct_start=0.1)
     for rows in batches:
         optimiser.zero_grad()
-        surprise(network, data, rows).backward()
+        cross_entropy(network, data, rows).backward()
         optimiser.step()
         schedule.step()
     return network
@@ -147,7 +150,7 @@ def main(file: Path, hands: int = 130_000, epochs: int = 3, seed: int = 1) -> No
     write_atomically(file, content.getvalue())
     unseen = examples(hands // 20, rng)
     with torch.no_grad():
-        gain = np.log(1 + GUESSES) - surprise(network, unseen, np.arange(len(unseen.hands))).item()
+        gain = np.log(1 + GUESSES) - cross_entropy(network, unseen, np.arange(len(unseen.hands))).item()
     print(f"On {len(unseen.hands):,} new hands, it gains {gain:.3f} nats on an even guess.")
 
 

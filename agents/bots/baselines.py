@@ -22,27 +22,27 @@ from ...engine.rules.cards import (
 from ...engine.rules.house import CRAZY_EIGHTS
 from ...engine.rules.table import Table, TableArray
 from ...engine.tables import Actions, Rows, Tables, masks_of
-from ..base import KnownPolicyAgent, MoveSets, Policy
+from ..base import KnownPolicyAgent, MoveSets, Probabilities
 
 
 class Bot(KnownPolicyAgent):
     """An agent that narrows the legal moves to its favourites, and plays any one of those."""
 
     @abstractmethod
-    def favourites(self, tables: Tables, rows: Rows) -> MoveSets:
+    def _favourites(self, tables: Tables, rows: Rows) -> MoveSets:
         """For each of these rows, the set of moves that it likes best."""
 
-    def choose(self, tables: Tables, rows: Rows) -> Actions:
-        return one_of_each(self.favourites(tables, rows), rows, self._salt())
+    def _choose(self, tables: Tables, rows: Rows) -> Actions:
+        return one_of_each(self._favourites(tables, rows), rows, self._salt())
 
-    def policy(self, tables: Tables, rows: Rows) -> Policy:
-        return evenly_among(self.favourites(tables, rows))
+    def _policy(self, tables: Tables, rows: Rows) -> Probabilities:
+        return evenly_among(self._favourites(tables, rows))
 
 
 class RandomAgent(Bot):
     name = "random"
 
-    def favourites(self, tables: Tables, rows: Rows) -> MoveSets:
+    def _favourites(self, tables: Tables, rows: Rows) -> MoveSets:
         return tables.legal[rows]
 
     def act_batch(self, batch: Batch) -> Actions:
@@ -53,11 +53,11 @@ class RandomAgent(Bot):
 class GreedyAgent(Bot):
     name = "greedy"
 
-    def favourites(self, tables: Tables, rows: Rows) -> MoveSets:
+    def _favourites(self, tables: Tables, rows: Rows) -> MoveSets:
         return greedy_favourites(tables.array, rows)
 
 
-def evenly_among(moves: MoveSets) -> Policy:
+def evenly_among(moves: MoveSets) -> Probabilities:
     masks = masks_of(moves, len(MOVES))
     return masks / masks.sum(axis=1, keepdims=True)
 
@@ -82,14 +82,14 @@ def greedy_favourites(tables: TableArray, rows: Rows) -> MoveSets:
 @rule
 def _greedy_moves(table: Table) -> int:
     candidates = _greedy_candidates(table)
-    best, best_worth = 0, -1
+    best, best_value = 0, -1
     while candidates:
         move = lowest(candidates)
         candidates ^= bit(move)
-        worth = _greedy_worth(table, move)
-        if worth > best_worth:
-            best, best_worth = 0, worth
-        if worth == best_worth:
+        value = _greedy_value(table, move)
+        if value > best_value:
+            best, best_value = 0, value
+        if value == best_value:
             best |= bit(move)
     return best
 
@@ -109,7 +109,7 @@ def _greedy_candidates(table: Table) -> int:
 
 
 @rule
-def _greedy_worth(table: Table, move: int) -> int:
+def _greedy_value(table: Table, move: int) -> int:
     hand = table.seats[table.turn].hand
     if has(SUIT_MOVES, move):
         return count(hand & OF_SUIT[move - FIRST_SUIT_MOVE] & ~table.rules.wild)

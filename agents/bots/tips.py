@@ -1,4 +1,4 @@
-"""`tips`: the traditional advice, as a worth for each legal move. Each piece applies where its rule does."""
+"""`tips`: the traditional advice, as a value for each legal move. Each piece applies where its rule does."""
 
 import numpy as np
 
@@ -44,7 +44,7 @@ SHED_BARRED = 40  # A card that cannot finish.
 class TipsAgent(Bot):
     name = "tips"
 
-    def favourites(self, tables: Tables, rows: Rows) -> MoveSets:
+    def _favourites(self, tables: Tables, rows: Rows) -> MoveSets:
         return _tips_favourites(tables.array, rows)
 
 
@@ -68,34 +68,34 @@ def keeping_a_finisher(table: Table, moves: int) -> int:
 
 @rule
 def tips_moves(table: Table) -> int:
-    """The moves of most worth. It reads the mover's hand and what is public, and nothing else."""
+    """The moves of most value. It reads the mover's hand and what is public, and nothing else."""
     moves = keeping_a_finisher(table, sensible_moves(table))
     if count(moves) == 1:
         return moves
-    best, best_worth = 0, 0
+    best, best_value = 0, 0
     while moves:
         move = lowest(moves)
         moves ^= bit(move)
-        worth = _worth(table, move)
-        if best == 0 or worth > best_worth:
-            best, best_worth = 0, worth
-        if worth == best_worth:
+        value = _value(table, move)
+        if best == 0 or value > best_value:
+            best, best_value = 0, value
+        if value == best_value:
             best |= bit(move)
     return best
 
 
 @rule
-def _worth(table: Table, move: int) -> int:
+def _value(table: Table, move: int) -> int:
     hand = table.seats[table.turn].hand
     if is_card(move):
-        return _card_worth(table, move, hand ^ bit(move))
+        return _card_value(table, move, hand ^ bit(move))
     if has(SUIT_MOVES, move):
-        return _suit_worth(table, move - FIRST_SUIT_MOVE, hand)
+        return _suit_value(table, move - FIRST_SUIT_MOVE, hand)
     return -2 * SAVE_WILD if has(DRAW_OR_PASS, move) else 0  # Even a wild card is worth spending instead.
 
 
 @rule
-def _card_worth(table: Table, card: int, kept: int) -> int:
+def _card_value(table: Table, card: int, kept: int) -> int:
     rules = table.rules
     rest_of_set = kept & OF_RANK[RANK[card]] if rules.sets else 0
     can_finish = kept == 0 or kept & ~rules.cannot_finish != 0
@@ -107,43 +107,43 @@ def _card_worth(table: Table, card: int, kept: int) -> int:
         return BLOCK - 1 if stops else -SAVE_WILD
 
     # A card that matches by rank changes the suit without a wild card, so weigh the suit too.
-    worth = _suit_worth(table, SUIT[card], kept)
+    value = _suit_value(table, SUIT[card], kept)
     if table.phase == GO_ON and RANK[card] == RANK[table.top]:
         # The last card of a set leaves its suit in force, so the worst suit goes first.
-        worth = FINISH_SET + (-worth if rest_of_set else worth) // 8
-    worth += POINTS[card] if rules.game == CRAZY_EIGHTS else LAY_SET * count(rest_of_set)
-    return worth + _power_worth(table, card, kept)
+        value = FINISH_SET + (-value if rest_of_set else value) // 8
+    value += POINTS[card] if rules.game == CRAZY_EIGHTS else LAY_SET * count(rest_of_set)
+    return value + _power_value(table, card, kept)
 
 
 @rule
-def _power_worth(table: Table, card: int, kept: int) -> int:
-    worth = 0
+def _power_value(table: Table, card: int, kept: int) -> int:
+    value = 0
     if has(table.picks_up, card) and (table.debt or _next_player(table).held <= NEARLY_OUT):
-        worth += ATTACK
+        value += ATTACK
     if has(table.answers, card) and table.picks_up and kept & table.answers == 0:
-        worth -= KEEP_DEFENCE
+        value -= KEEP_DEFENCE
     if has(table.rules.cover, card):
-        worth += COVER if kept & (OF_SUIT[SUIT[card]] | table.rules.wild) else -COVER
+        value += COVER if kept & (OF_SUIT[SUIT[card]] | table.rules.wild) else -COVER
     if has(table.rules.skip, card):
-        worth += SKIP
+        value += SKIP
     if has(table.rules.cannot_finish, card):
-        worth += SHED_BARRED
-    return worth
+        value += SHED_BARRED
+    return value
 
 
 @rule
-def _suit_worth(table: Table, suit: int, kept: int) -> int:
+def _suit_value(table: Table, suit: int, kept: int) -> int:
     """Leave in force a suit that is long in hand, and that the next player will find hard to follow."""
     cards = OF_SUIT[suit] & ~table.rules.wild
     own, spent = OWN_SUIT * count(kept & cards), count(table.discards & cards)
     if table.rules.game == CRAZY_EIGHTS and table.rules.draw_limit == 1:
         return own + spent  # Being stuck costs them one card, too little to leave one's own suit for.
-    worth, rival = own + SPENT_SUIT * spent, _next_player(table)
+    value, rival = own + SPENT_SUIT * spent, _next_player(table)
     if rival.held <= NEARLY_OUT:
-        return worth + (BLOCK if _cards_lacking(table, rival, suit) == rival.held else 0)
+        return value + (BLOCK if _cards_lacking(table, rival, suit) == rival.held else 0)
     if table.rules.draw_limit > 1:
-        worth += HINDER * _cards_lacking(table, rival, suit) // rival.held
-    return worth
+        value += HINDER * _cards_lacking(table, rival, suit) // rival.held
+    return value
 
 
 @rule

@@ -16,7 +16,10 @@ class ShippedAgent(LearnedAgent):
     def __init__(self, seed: int | None = None, temperature: float = 0.0) -> None:
         super().__init__(self.name, None, seed, temperature)
 
-    def network_for(self, options: Options) -> OpponentFile:
+    def _network_for(self, options: Options) -> OpponentFile:
+        return self.file_for(options)
+
+    def file_for(self, options: Options) -> OpponentFile:
         return _shipped(options.game if options.rules is None else self.house_file)
 
 

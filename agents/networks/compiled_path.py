@@ -1,8 +1,8 @@
 """Running only the layers of a file that our trainer made, with the compiled encoder in front of them.
 
 Such a graph has three parts: the encoder, the layers, and a scatter of the layers' `move_logits` into
-`logits`. The first and the last are its frame, which holds no weights. The quick path skips the frame, so it
-is taken only if the frame is, node for node, one that the compiled encoder is tested against.
+`logits`. The first and the last are its frame, which holds no weights. The compiled path skips the frame, so
+it is taken only if the frame is, node for node, one that the compiled encoder is tested against.
 """
 
 import hashlib

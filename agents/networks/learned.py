@@ -1,6 +1,5 @@
 """Opponents that were trained: the one class that makes an agent of a network."""
 
-import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from numbers import Real
@@ -16,7 +15,7 @@ from ...engine.knowledge.replay import table_of
 from ...engine.rules.cards import DRAW, DRAW_OR_PASS
 from ...engine.rules.options import Options
 from ...engine.tables import Actions, Observations, Rows, Tables, masks_of
-from ..base import ONLY_ROW, KnownPolicyAgent, MoveSets, Policy
+from ..base import ONLY_ROW, KnownPolicyAgent, MoveSets, Probabilities
 from ..bots.baselines import evenly_among, greedy_favourites, one_of_each
 
 MAX_TEMPERATURE = 100.0
@@ -28,7 +27,7 @@ Floats = NDArray[np.float32]
 
 
 class Network(ABC):
-    """Anything that scores moves: an exported file, or a learner's policy."""
+    """Anything that rates moves: an exported file, or a learner's policy."""
 
     games: tuple[str, ...]
     feature_version: int
@@ -38,7 +37,7 @@ class Network(ABC):
     def run(self, observations: Observations, masks: NDArray[np.bool_]) -> tuple[Floats, Floats | None]:
         """A row of logits for each observation and, if it can tell them, the chances of winning."""
 
-    def score(self, tables: Tables, rows: Rows) -> tuple[Floats, Floats | None]:
+    def predict(self, tables: Tables, rows: Rows) -> tuple[Floats, Floats | None]:
         """The same, with the logits of the legal moves alone, one row's after another's."""
         masks = masks_of(tables.legal[rows], self.action_count)
         logits, win_chances = self.run(tables.observe(rows, version=self.feature_version), masks)
@@ -49,7 +48,7 @@ class Network(ABC):
         return moves >> self.action_count != 0 if self.action_count < 64 else np.zeros(len(moves), np.bool_)
 
 
-class Scores(NamedTuple):
+class Prediction(NamedTuple):
     """What a network thinks of some decisions."""
 
     moves: MoveSets  # For each decision, the set of moves that it would consider.
@@ -65,7 +64,18 @@ class Scores(NamedTuple):
     def best(self) -> Actions:
         return _best_moves(self.moves, self.logits.astype(np.float64))
 
-    def softmax(self, temperature: float) -> Policy:
+    def sample(self, temperature: float, rng: np.random.Generator) -> Actions:
+        if not temperature:
+            return self.best()
+        return _best_moves(self.moves, self.logits + temperature * rng.gumbel(size=len(self.logits)))
+
+    def among(self, moves: MoveSets) -> "Prediction":
+        """The same, with these moves to consider."""
+        return Prediction(moves, self.by_action()[masks_of(moves, len(MOVES))], self.win_chances)
+
+    def softmax(self, temperature: float) -> Probabilities:
+        if not temperature:
+            return evenly_among(1 << self.best())
         logits = np.where(masks_of(self.moves, len(MOVES)), self.by_action().astype(np.float64), -np.inf)
         weights = np.exp((logits - logits.max(axis=1, keepdims=True)) / temperature)
         return weights / weights.sum(axis=1, keepdims=True)
@@ -97,28 +107,29 @@ class LearnedAgent(KnownPolicyAgent):
     def __init__(
         self, name: str, network: Network | None, seed: int | None = None, temperature: float = 0.0
     ) -> None:
-        """A subclass that has its own `network_for` gives no `network`."""
+        """A subclass that has its own `_network_for` gives no `network`."""
         super().__init__(seed)
         self.name, self._network = name, network
         self.temperature = checked_temperature(temperature)
 
-    def network_for(self, options: Options) -> Network:
-        """For the package's own use: the network for a table with these options, or a `ValueError`."""
+    def _network_for(self, options: Options) -> Network:
+        """The network for a table with these options, or a `ValueError`."""
         assert self._network is not None
         if options.game not in self._network.games:
             raise ValueError(f"game: this opponent plays {self._network.games[0]}, not {options.game}")
         return self._network
 
-    def check_table(self, options: Options) -> None:
-        self.network_for(options)
+    def _check_table(self, options: Options) -> None:
+        self._network_for(options)
 
     def advise(self, view: dict[str, Any]) -> Advice:
         """Take the view of the seat to move, and return the move that `act` would play, as `Advice`."""
         checked = self._decision_in(view)
         table = table_of(checked)
-        scores = self.score(table, ONLY_ROW)
-        action, (chances,) = self.sample(scores), scores.softmax(self.temperature or 1)
-        win_chances = _win_chances(table, ONLY_ROW, action, scores)
+        prediction = self._predict(table, ONLY_ROW)
+        action = prediction.sample(self.temperature, self._rng)
+        (chances,) = prediction.softmax(self.temperature or 1)
+        win_chances = _win_chances(table, ONLY_ROW, action, prediction)
         return Advice(
             move=checked.spellings[int(action[0])],
             probabilities={name: float(chances[move]) for move, name in checked.spellings.items()},
@@ -133,55 +144,42 @@ class LearnedAgent(KnownPolicyAgent):
         gives None for the chances.
         """
         tables = batch.tables()
-        self.check_table(tables.kinds[0])
+        self._check_table(tables.kinds[0])
         logits = np.full((batch.size, tables.action_count), ILLEGAL_LOGIT, np.float32)
         win_chances, rows = (tables.winner == tables.turn).astype(np.float32), tables.in_play()
         if not len(rows):
             return logits, win_chances
-        scores = self.score(tables, rows)
-        logits[rows] = scores.by_action(tables.action_count)
-        if (in_play := _win_chances(tables, rows, scores.best(), scores)) is None:
+        prediction = self._predict(tables, rows)
+        logits[rows] = prediction.by_action(tables.action_count)
+        if (in_play := _win_chances(tables, rows, prediction.best(), prediction)) is None:
             return logits, None
         win_chances[rows] = in_play
         return logits, win_chances
 
-    def choose(self, tables: Tables, rows: Rows) -> Actions:
-        return self.sample(self.score(tables, rows)) if len(rows) else np.empty(0, np.int64)
+    def _choose(self, tables: Tables, rows: Rows) -> Actions:
+        return self._predict(tables, rows).sample(self.temperature, self._rng)
 
-    def policy(self, tables: Tables, rows: Rows) -> Policy:
+    def _policy(self, tables: Tables, rows: Rows) -> Probabilities:
         policy = np.empty((len(rows), len(MOVES)))
-        beyond = self.network_for(tables.kinds[0]).cannot_name(tables.legal[rows])
+        beyond = self._network_for(tables.kinds[0]).cannot_name(tables.legal[rows])
         if beyond.any():
             policy[beyond] = evenly_among(greedy_favourites(tables.array, rows[beyond]))
         if not beyond.all():
-            scores = self.score(tables, rows[~beyond])
-            policy[~beyond] = (
-                scores.softmax(self.temperature) if self.temperature else evenly_among(1 << scores.best())
-            )
+            policy[~beyond] = self._predict(tables, rows[~beyond]).softmax(self.temperature)
         return policy
 
-    def score(self, tables: Tables, rows: Rows) -> Scores:
-        """For the package's own use: the network's own logits and values at these rows."""
-        network = self.network_for(tables.kinds[0])
+    def _predict(self, tables: Tables, rows: Rows) -> Prediction:
+        """The network's own logits and values at these rows."""
+        network = self._network_for(tables.kinds[0])
         moves, shown = self._within_reach(network, tables, rows)
         if shown is not None:
             tables, rows = shown, np.arange(len(rows))
-        starts = range(0, len(rows), _ROWS_AT_ONCE)
-        logits, chances = zip(
-            *(network.score(tables, rows[at : at + _ROWS_AT_ONCE]) for at in starts), strict=True
-        )
-        has_chances = all(part is not None for part in chances)
-        scores = Scores(moves, np.concatenate(logits), np.concatenate(chances) if has_chances else None)
-        if not np.isfinite(scores.logits).all():
+        parts = (rows[first : first + _ROWS_AT_ONCE] for first in range(0, len(rows), _ROWS_AT_ONCE))
+        logits, chances = zip(*(network.predict(tables, part) for part in parts), strict=True)
+        if not all(np.isfinite(part).all() for part in logits):
             raise ValueError(f"{self.name} gave a logit that is not a finite number")
-        return scores
-
-    def sample(self, scores: Scores) -> Actions:
-        """For the package's own use: an action id for each decision, at the agent's temperature."""
-        if not self.temperature:
-            return scores.best()
-        noise = self.temperature * self._rng.gumbel(size=len(scores.logits))
-        return _best_moves(scores.moves, scores.logits + noise)
+        has_chances = all(part is not None for part in chances)
+        return Prediction(moves, np.concatenate(logits), np.concatenate(chances) if has_chances else None)
 
     def _within_reach(self, network: Network, tables: Tables, rows: Rows) -> tuple[MoveSets, Tables | None]:
         """The moves to consider and, if they are not the legal ones, tables that show the network those.
@@ -205,19 +203,19 @@ class LearnedAgent(KnownPolicyAgent):
         return moves, shown
 
 
-def _win_chances(tables: Tables, rows: Rows, actions: Actions, scores: Scores) -> Floats | None:
+def predict(agent: LearnedAgent, tables: Tables, rows: Rows) -> Prediction:
+    return agent._predict(tables, rows)
+
+
+def _win_chances(tables: Tables, rows: Rows, actions: Actions, prediction: Prediction) -> Floats | None:
     """The network's own, except that it cannot be in doubt of a move that ends the game."""
-    if scores.win_chances is None:
+    if prediction.win_chances is None:
         return None
-    return np.where(tables.wins_at_once(rows, actions), np.float32(1), scores.win_chances)
+    return np.where(tables.wins_at_once(rows, actions), np.float32(1), prediction.win_chances)
 
 
 def checked_temperature(temperature: object) -> float:
-    if (
-        isinstance(temperature, Real)
-        and math.isfinite(temperature)
-        and 0 <= float(temperature) <= MAX_TEMPERATURE
-    ):
+    if isinstance(temperature, Real) and 0 <= float(temperature) <= MAX_TEMPERATURE:
         return float(temperature)
     raise ValueError(f"temperature must be a number from 0 to {MAX_TEMPERATURE:g}, not {temperature!r}")
 

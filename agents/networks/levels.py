@@ -25,21 +25,16 @@ from ...engine.rules.cards import (
     SUIT,
     SUIT_MOVES,
 )
-from ...engine.rules.names import MOVES
 from ...engine.rules.notation import plain_word
 from ...engine.rules.options import Options
 from ...engine.rules.table import GO_ON, Table, TableArray
-from ...engine.tables import Rows, Tables, masks_of
+from ...engine.tables import Rows, Tables
 from ...engine.validation import one_of
 from ..bots.tips import keeping_a_finisher
-from .learned import LearnedAgent, Network, Scores
+from .learned import LearnedAgent, Network, Prediction
 
-LEVELS = {"easy": 40.0, "medium": 12.0, "hard": 0.0}
-"""The names of the levels, each with a temperature at which a standard champion is about as strong.
-
-A level does not play at that temperature. The numbers are for a program that runs a file by itself, and so
-has only the logits to loosen. Pass the name to `load` to get the level itself.
-"""
+LEVELS = ("easy", "medium", "hard")
+"""The names of a learned opponent's levels, which `load` takes."""
 
 _APPEAL_OF_CLOSING = 1000
 
@@ -59,37 +54,28 @@ class AtLevel(LearnedAgent):
 
     def __init__(self, agent: LearnedAgent, level: str, seed: int | None = None) -> None:
         super().__init__(agent.name, None, seed)
-        self.level, self._agent = one_of("level", plain_word(level), list(LEVELS)), agent
+        self.level, self._agent = one_of("level", plain_word(level), LEVELS), agent
         if seed is None:
             self._rng = agent._rng
 
     @property
     def probabilities(self) -> Any:
-        return self._unless_frail(super().probabilities)
-
-    @property
-    def policy(self) -> Any:
-        return self._unless_frail(super().policy)
-
-    def _unless_frail(self, method: Any) -> Any:
         """A lower level rolls dice before it thinks, so it has no such method, and `hasattr` says so."""
         if self.level in FRAILTIES:
             raise AttributeError(f"the level {self.level} cannot give its moves' probabilities")
-        return method
+        return super().probabilities
 
-    def network_for(self, options: Options) -> Network:
-        return self._agent.network_for(options)
+    def _network_for(self, options: Options) -> Network:
+        return self._agent._network_for(options)
 
-    def score(self, tables: Tables, rows: Rows) -> Scores:
+    def _predict(self, tables: Tables, rows: Rows) -> Prediction:
         if self.level not in FRAILTIES:
-            return super().score(tables, rows)
+            return super()._predict(tables, rows)
         frailty, rolls = FRAILTIES[self.level], self._rng.random(len(rows))
         recalled = tables.take(rows)
         recalled.missing[rolls < frailty.forgets] |= 1 << NO_HISTORY | 1 << NO_DISCARDS
-        thought = super().score(recalled, np.arange(len(rows)))
-
-        moves = _narrowed(tables.array, rows, thought.moves, rolls < frailty.lapses)
-        return Scores(moves, thought.by_action()[masks_of(moves, len(MOVES))], thought.win_chances)
+        thought = super()._predict(recalled, np.arange(len(rows)))
+        return thought.among(_narrowed(tables.array, rows, thought.moves, rolls < frailty.lapses))
 
 
 @kernel

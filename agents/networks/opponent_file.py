@@ -91,19 +91,19 @@ class OpponentFile(Network):
         )
         return _answer(*map(np.vstack, zip(*answers, strict=True)))
 
-    def score(self, tables: Tables, rows: Rows) -> tuple[Floats, Floats | None]:
-        """Many tables take the quick path where there is one. A lone table is not worth compiling it for."""
+    def predict(self, tables: Tables, rows: Rows) -> tuple[Floats, Floats | None]:
+        """Many tables take the compiled path if there is one. A lone table is not worth compiling it for."""
         observations = tables.observe(rows, version=self.feature_version)
         knows_rules = self.feature_version >= tables.feature_version
-        if len(tables) > 1 and knows_rules and self.quick_path:
-            layers, shape = self.quick_path
+        if len(tables) > 1 and knows_rules and self.compiled_path:
+            layers, shape = self.compiled_path
             return _answer(*layers.run(None, encoded(tables.array, rows, observations, shape)._asdict()))
         masks = masks_of(tables.legal[rows], self.action_count)
         logits, chances = self.run(observations, masks, tables.history(rows) if self.reads_history else None)
         return logits[masks], chances
 
     @functools.cached_property
-    def quick_path(self) -> tuple[onnxruntime.InferenceSession, Shape] | None:
+    def compiled_path(self) -> tuple[onnxruntime.InferenceSession, Shape] | None:
         """The layers alone and the shape that they read, if the compiled encoder may do the rest."""
         if self.metadata.get("encoder") != ENCODER_VERSION or self._row_by_row:
             return None

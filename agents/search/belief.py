@@ -1,6 +1,6 @@
-"""What the rivals probably hold: a small network reads the clues, and the unseen cards are dealt to suit.
+"""What the rivals probably hold: a small network reads their moves, and the unseen cards are dealt to suit.
 
-With every leaning at 0, each deal that the rules allow is equally likely.
+With all its log odds at 0, each deal that the rules allow is equally likely.
 """
 
 import functools
@@ -17,17 +17,17 @@ from ...engine.rules.cards import CARD_IN_SLOT, OF_RANK, OF_SUIT, RANK, SUIT
 from ...engine.rules.table import MAX_CARDS, Table, TableArray, roll, seat_after
 from ...engine.tables import Seeds, Tables
 from ..networks.learned import Floats
-from .belief_features import CHOICE_SETS, CHOICES_READ, STILL_HELD, Clues, Sets, clues_in, flags_of
+from .belief_features import STILL_HELD, BeliefFeatures, Sets, belief_features, flags_of
 
-BELIEF_VERSION = 1  # Of the clues and the layers. The file of weights states its own.
-MOST_ALIKE = 3  # A suit or a rank has a leaning for each count of it in a hand, up to this.
+BELIEF_VERSION = 1  # Of the features and the layers. The file of weights states its own.
+MOST_ALIKE = 3  # A suit or a rank has log odds for each count of it in a hand, up to this.
 _EVEN_ONE_IN = 10  # Deals. Not every rival thinks as the champion does.
 _SWAPS_A_CARD = 4  # Tried in a deal, for each unseen card.
 
 _SLOT_OF = np.searchsorted(CARD_IN_SLOT, np.arange(ids.JOKER_2 + 1))
 
 
-def leanings(weights: Mapping[str, Any], clues: Clues) -> tuple[Any, Any, Any]:
+def log_odds_of(weights: Mapping[str, Any], features: BeliefFeatures) -> tuple[Any, Any, Any]:
     """What each card adds to a hand's log odds, and what a first, second and third of a suit or rank add.
 
     NumPy runs this for play and torch for training, so it keeps to what both spell alike.
@@ -36,11 +36,12 @@ def leanings(weights: Mapping[str, Any], clues: Clues) -> tuple[Any, Any, Any]:
     def layer(name: str, inputs: Any) -> Any:
         return inputs @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
 
-    rivals, said = len(clues.cards), CHOICES_READ * CHOICE_SETS
-    messages = layer("message", layer("choice", clues.choices).clip(0)) * clues.choices[..., STILL_HELD, None]
-    heard = clues.concerned.reshape(rivals, said, -1).swapaxes(1, 2) @ messages.reshape(rivals, said, -1)
-    cards = layer("mix", (layer("card", clues.cards) + heard).clip(0)).clip(0)
-    families = clues.families @ cards / clues.families.sum(-1)[..., None].clip(1)
+    rivals, reads, sets, _ = features.concerned.shape
+    decisions, said = features.decisions, reads * sets
+    messages = layer("message", layer("choice", decisions).clip(0)) * decisions[..., STILL_HELD, None]
+    heard = features.concerned.reshape(rivals, said, -1).swapaxes(1, 2) @ messages.reshape(rivals, said, -1)
+    cards = layer("mix", (layer("card", features.cards) + heard).clip(0)).clip(0)
+    families = features.families @ cards / features.families.sum(-1)[..., None].clip(1)
     suits, ranks = families[:, : len(OF_SUIT)], families[:, len(OF_SUIT) :]
     return layer("held", cards)[..., 0], layer("suit", suits), layer("rank", ranks)
 
@@ -49,16 +50,16 @@ class Belief:
     """About the hands hidden from the seat to move at one table."""
 
     def __init__(self, table: Tables) -> None:
-        clues = clues_in(table)
-        flagged = clues._replace(concerned=flags_of(clues.concerned), families=flags_of(clues.families))
-        by_card, *by_family = leanings(_shipped(), flagged)
-        self._table, self._leanings = table, (by_card, np.concatenate(by_family, axis=1))
+        cards, decisions, concerned, families = belief_features(table)
+        flagged = BeliefFeatures(cards, decisions, flags_of(concerned), flags_of(families))
+        by_card, *by_family = log_odds_of(_shipped(), flagged)
+        self._table, self._log_odds = table, (by_card, np.concatenate(by_family, axis=1))
 
     def deals(self, seeds: Seeds) -> Tables:
         """The table once for each seed, with every hidden card guessed."""
         deals = self._table.take(np.zeros(len(seeds), np.int64))
         deals.guess(seeds)
-        _lean(deals.array[len(seeds) // _EVEN_ONE_IN :], *self._leanings)
+        _reweigh(deals.array[len(seeds) // _EVEN_ONE_IN :], *self._log_odds)
         return deals
 
 
@@ -69,7 +70,7 @@ def _shipped() -> dict[str, Floats]:
 
 
 @kernel
-def _lean(deals: TableArray, by_card: Floats, by_family: Floats) -> None:
+def _reweigh(deals: TableArray, by_card: Floats, by_family: Floats) -> None:
     """Turn even guesses into likely ones, by Metropolis swaps between the places where unseen cards lie."""
     cards, owners, lacks = np.empty((3, MAX_CARDS), np.int64)
     for row in range(len(deals)):
@@ -115,17 +116,17 @@ def _list_places(table: Table, cards: Sets, owners: Sets, lacks: Sets) -> int:
 @hot_rule
 def _gain(table: Table, seat: int, gives: int, gets: int, by_card: Floats, by_family: Floats) -> float:
     rival, others = seat_after(table, seat, table.turn + 1, -1), table.seats[seat].hand ^ bit(gives)
-    gained = _worth(table, gets, others, by_card[rival], by_family[rival])
-    return gained - _worth(table, gives, others, by_card[rival], by_family[rival])
+    gained = _log_odds_added(table, gets, others, by_card[rival], by_family[rival])
+    return gained - _log_odds_added(table, gives, others, by_card[rival], by_family[rival])
 
 
 @hot_rule
-def _worth(table: Table, card: int, others: int, by_card: Floats, by_family: Floats) -> float:
+def _log_odds_added(table: Table, card: int, others: int, by_card: Floats, by_family: Floats) -> float:
     """What a card adds to the log odds of a hand that holds the `others`."""
-    worth, of_rank = by_card[_SLOT_OF[card]], count(others & OF_RANK[RANK[card]])
+    added, of_rank = by_card[_SLOT_OF[card]], count(others & OF_RANK[RANK[card]])
     if of_rank < MOST_ALIKE:
-        worth += by_family[len(OF_SUIT) + RANK[card], of_rank]
+        added += by_family[len(OF_SUIT) + RANK[card], of_rank]
     if not has(table.rules.wild, card):
         of_suit = count(others & OF_SUIT[SUIT[card]] & ~table.rules.wild)
-        worth += by_family[SUIT[card], of_suit] if of_suit < MOST_ALIKE else 0
-    return worth
+        added += by_family[SUIT[card], of_suit] if of_suit < MOST_ALIKE else 0
+    return added

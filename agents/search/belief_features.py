@@ -1,12 +1,13 @@
 """What a hand's history says of each rival: what they laid, and what they could have laid instead."""
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.compiling.bits import count, has, set_of
 from ...engine.compiling.jit import kernel, rule
+from ...engine.compiling.structs import Real, Set, dtype_of, layout_of
 from ...engine.knowledge.features import seen_pile
 from ...engine.knowledge.replay import past_of
 from ...engine.rules import cards as ids
@@ -18,28 +19,108 @@ from ...engine.rules.table import MAX_CARDS, OPEN, Table, TableArray, seat_after
 from ...engine.tables import Tables
 from ..networks.learned import Floats
 
-CHOICES_READ = 8  # Each rival's last so many, among the events that a table keeps.
-CHOICE_FEATURES, CHOICE_SETS, CARD_FEATURES = 28, 8, 23
-STILL_HELD = 17  # The feature of a choice that says how much of the present hand was held at the time.
+DECISIONS_READ = 8  # Each rival's last so many, among the events that a table keeps.
 
+_FAMILIES = len(OF_SUIT) + len(OF_RANK)
 _DEARER = np.array([set_of(CARD_IN_SLOT[POINTS[CARD_IN_SLOT] > own].tolist()) for own in POINTS])
 
 Sets = NDArray[np.int64]
+Records = NDArray[Any]
 
 
-class Clues(NamedTuple):
+# The shipped weights depend on the fields below, and on their order.
+
+
+class Powers:
+    wild: Real
+    names_suit: Real
+    cancels: Real
+    skip: Real
+    reverse: Real
+    cover: Real
+    pick_up: Real
+    points: Real
+
+
+class UnseenCard:
+    powers: Annotated[Powers, dtype_of(Powers)]
+    unseen_of_suit: Real
+    unseen_of_rank: Real
+    discards_of_suit: Real
+    known_room: Real  # The share of the rival's cards that could be this one,
+    suspected_room: Real  # and the share if they never drew by choice.
+    places: Real
+    has_top_suit: Real
+    short_hand: Real
+    held: Real
+    unseen: Real
+    discards: Real
+    black_jack: Real
+    sets: Real
+    draw_by_choice: Real
+    few_players: Real
+
+
+class PastDecision:
+    laid: Annotated[Powers, dtype_of(Powers)]
+    named_suit: Real
+    drew: Real
+    called: Real
+    kept_suit: Real
+    laid_newer_card: Real
+    opened: Real
+    went_on: Real
+    in_debt: Real
+    kept: Real  # The share of the cards held then that are probably held still,
+    still_held: Real  # and their share of the present hand.
+    recency: Real
+    short_hand: Real
+    next_short_hand: Real
+    discards_of_new_suit: Real
+    discards_of_old_suit: Real
+    next_lacks_new_suit: Real  # Such a suit is chosen for that, whatever the hand.
+    next_lacks_old_suit: Real
+    black_jack: Real
+    draw_by_choice: Real
+    few_players: Real
+
+
+class Concerned:
+    """The cards that a decision says something about. The first five sets could have been laid instead."""
+
+    of_old_suit: Set
+    of_other_suits: Set
+    wild: Set
+    special: Set
+    dearer: Set
+    of_new_suit: Set
+    of_rank: Set
+    pack: Set
+
+
+_CARD, _DECISION, _CONCERNED = map(dtype_of, (UnseenCard, PastDecision, Concerned))
+CARD_FEATURES, DECISION_FEATURES = _CARD.itemsize // 4, _DECISION.itemsize // 4
+CONCERNED_SETS = _CONCERNED.itemsize // 8
+STILL_HELD = layout_of(_DECISION)["still_held"].start
+
+
+class BeliefFeatures(NamedTuple):
     """One row a rival. Before the network reads them, each set is spread into a flag for each card."""
 
-    cards: Any  # By card: what it is, and what the rules prove.
-    choices: Any  # By choice, latest first: what was done, and in what situation,
-    concerned: Any  # and some sets of cards that it says something about.
+    cards: Any  # An `UnseenCard` for each card.
+    decisions: Any  # Each `PastDecision`, latest first,
+    concerned: Any  # and its `Concerned`.
     families: Any  # The unseen cards of each suit, wild ones apart, and of each rank.
 
 
-def clues_in(table: Tables) -> Clues:
+def belief_features(table: Tables) -> BeliefFeatures:
     """Of every rival of the seat to move at one table, in seat order from it. Nothing hidden is read."""
-    events, before = past_of(table)
-    return Clues(*_clues(table.array, events, before.array))
+    rivals, (events, before) = table.players[0] - 1, past_of(table)
+    cards, families = np.zeros((rivals, MAX_CARDS, 1), _CARD), np.zeros((rivals, _FAMILIES), np.int64)
+    decisions, concerned = (np.zeros((rivals, DECISIONS_READ, 1), each) for each in (_DECISION, _CONCERNED))
+    _describe_unseen(table.array, cards[..., 0], families)
+    _describe_past(table.array, events, before.array, decisions[..., 0], concerned[..., 0])
+    return BeliefFeatures(cards.view("f4"), decisions.view("f4"), concerned.view("i8"), families)
 
 
 def flags_of(sets: Sets) -> Floats:
@@ -48,16 +129,10 @@ def flags_of(sets: Sets) -> Floats:
 
 
 @kernel
-def _clues(
-    tables: TableArray, events: NDArray[np.int64], before: TableArray
-) -> tuple[Floats, Floats, Sets, Sets]:
-    table, rivals = tables[0], tables[0].players - 1
-    cards = np.zeros((rivals, MAX_CARDS, CARD_FEATURES), np.float32)
-    choices = np.zeros((rivals, CHOICES_READ, CHOICE_FEATURES), np.float32)
-    concerned = np.zeros((rivals, CHOICES_READ, CHOICE_SETS), np.int64)
-    families = np.zeros((rivals, len(OF_SUIT) + len(OF_RANK)), np.int64)
+def _describe_unseen(tables: TableArray, cards: Records, families: Sets) -> None:
+    table = tables[0]
     unseen = table.deck & ~table.seats[table.turn].hand & ~seen_pile(table)
-    for rival in range(rivals):
+    for rival in range(len(cards)):
         seat = seat_after(table, table.turn, rival + 1, 1)
         for suit in range(len(OF_SUIT)):
             families[rival, suit] = unseen & OF_SUIT[suit] & ~table.rules.wild
@@ -67,101 +142,108 @@ def _clues(
             if has(unseen, card):
                 _describe_card(table, seat, card, unseen, cards[rival, slot])
 
-        read, kept = 0, 1.0  # The share of the cards held then that are probably held still.
+
+@kernel
+def _describe_past(tables: TableArray, events: Sets, before: TableArray, out: Records, sets: Records) -> None:
+    table = tables[0]
+    for rival in range(len(out)):
+        seat = seat_after(table, table.turn, rival + 1, 1)
+        read, kept = 0, 1.0
         for index in range(len(events) - 1, -1, -1):
             then, move = before[index], events[index, 1]
             was_forced = has(ids.DRAW_OR_PASS, move) and then.phase == OPEN and not then.rules.draw_by_choice
-            if events[index, 0] != seat or move == ids.PENALTY or was_forced or read == CHOICES_READ:
+            if events[index, 0] != seat or move == ids.PENALTY or was_forced or read == DECISIONS_READ:
                 continue
-            went_on = (
-                index + 1 < len(events) and events[index + 1, 0] == seat and is_card(events[index + 1, 1])
-            )
-            _describe_choice(then, move, went_on, kept, table.seats[seat].held, read, choices[rival, read])
-            _cards_concerned(then, move, concerned[rival, read])
+            is_followed = index + 1 < len(events) and events[index + 1, 0] == seat
+            went_on = is_followed and is_card(events[index + 1, 1])
+            _describe_decision(then, move, went_on, kept, table.seats[seat].held, read, out[rival, read])
+            _cards_concerned(then, move, sets[rival, read])
             if is_card(move) and not _is_newer(then, move):
                 kept *= 1 - 1 / max(then.seats[seat].held, 1)
             read += 1
-    return cards, choices, concerned, families
 
 
 @rule
-def _describe_card(table: Table, seat: int, card: int, unseen: int, out: Floats) -> None:
+def _describe_card(table: Table, seat: int, card: int, unseen: int, out: UnseenCard) -> None:
     player = table.seats[seat]
     held = max(player.held, 1)
-    _describe_powers(table, card, out)
-    out[8] = count(unseen & _suit_of(card)) / 10
-    out[9] = count(unseen & OF_RANK[RANK[card]]) / 4
-    out[10] = count(table.discards & _suit_of(card)) / 10
-    out[11] = _places_for(player.known, card) / held
-    out[12] = _places_for(player.suspected, card) / held if table.rules.draw_by_choice else out[11]
-    out[13] = min(_places_for(player.known, card), 3) / 3
-    out[14] = has(_suit_of(card), table.top)
-    out[15] = 1 / held
-    out[16] = min(held, 20) / 10
-    out[17] = count(unseen) / 40
-    out[18] = count(table.discards) / 20
-    out[19] = table.rules.game == BLACK_JACK
-    out[20] = table.rules.sets
-    out[21] = table.rules.draw_by_choice
-    out[22] = 2 / table.players
+    _describe_powers(table, card, out.powers)
+    out.unseen_of_suit = count(unseen & _suit_of(card)) / 10
+    out.unseen_of_rank = count(unseen & OF_RANK[RANK[card]]) / 4
+    out.discards_of_suit = count(table.discards & _suit_of(card)) / 10
+    out.known_room = _places_for(player.known, card) / held
+    suspected = player.suspected if table.rules.draw_by_choice else player.known
+    out.suspected_room = _places_for(suspected, card) / held
+    out.places = min(_places_for(player.known, card), 3) / 3
+    out.has_top_suit = has(_suit_of(card), table.top)
+    out.short_hand = 1 / held
+    out.held = min(held, 20) / 10
+    out.unseen = count(unseen) / 40
+    out.discards = count(table.discards) / 20
+    out.black_jack = table.rules.game == BLACK_JACK
+    out.sets = table.rules.sets
+    out.draw_by_choice = table.rules.draw_by_choice
+    out.few_players = 2 / table.players
 
 
 @rule
-def _describe_powers(table: Table, card: int, out: Floats) -> None:
+def _describe_powers(table: Table, card: int, out: Powers) -> None:
     rules = table.rules
-    for place, cards in enumerate((rules.wild, rules.names_suit, rules.cancels, rules.skip, rules.reverse)):
-        out[place] = has(cards, card)
-    out[5] = has(rules.cover, card)
-    out[6] = np.sqrt(rules.pick_up[card]) / 2
-    out[7] = min(POINTS[card], 15) / 10 * table.is_match
+    out.wild = has(rules.wild, card)
+    out.names_suit = has(rules.names_suit, card)
+    out.cancels = has(rules.cancels, card)
+    out.skip = has(rules.skip, card)
+    out.reverse = has(rules.reverse, card)
+    out.cover = has(rules.cover, card)
+    out.pick_up = np.sqrt(rules.pick_up[card]) / 2
+    out.points = min(POINTS[card], 15) / 10 * table.is_match
 
 
 @rule
-def _describe_choice(
-    then: Table, move: int, went_on: bool, kept: float, held_now: int, age: int, out: Floats
+def _describe_decision(
+    then: Table, move: int, went_on: bool, kept: float, held_now: int, age: int, out: PastDecision
 ) -> None:
     player, following = then.seats[then.turn], then.seats[seat_after(then, then.turn, 1, then.direction)]
     suit = _suit_chosen(move)
     if is_card(move):
-        _describe_powers(then, move, out)
-    out[8] = has(ids.SUIT_MOVES, move)
-    out[9] = has(ids.DRAW_OR_PASS, move)
-    out[10] = has(ids.CALLS, move)
-    out[11] = suit == OF_SUIT[then.suit]
-    out[12] = is_card(move) and _is_newer(then, move)
-    out[13] = then.phase == OPEN
-    out[14] = went_on
-    out[15] = then.debt > 0
-    out[16] = kept
-    out[STILL_HELD] = min(kept * (player.held - is_card(move)) / max(held_now, 1), 1.0)
-    out[18] = 1 / (1 + age)
-    out[19] = 1 / max(player.held, 1)
-    out[20] = 1 / max(following.held, 1)
-    out[21] = count(then.discards & suit) / 5
-    out[22] = count(then.discards & OF_SUIT[then.suit]) / 5
-    # A suit that the next seat is known to lack is chosen for that, whatever the hand.
-    out[23] = count(following.known.lacks[0] & suit) > 8
-    out[24] = count(following.known.lacks[0] & OF_SUIT[then.suit]) > 8
-    out[25] = then.rules.game == BLACK_JACK
-    out[26] = then.rules.draw_by_choice
-    out[27] = 2 / then.players
+        _describe_powers(then, move, out.laid)
+    out.named_suit = has(ids.SUIT_MOVES, move)
+    out.drew = has(ids.DRAW_OR_PASS, move)
+    out.called = has(ids.CALLS, move)
+    out.kept_suit = suit == OF_SUIT[then.suit]
+    out.laid_newer_card = is_card(move) and _is_newer(then, move)
+    out.opened = then.phase == OPEN
+    out.went_on = went_on
+    out.in_debt = then.debt > 0
+    out.kept = kept
+    out.still_held = min(kept * (player.held - is_card(move)) / max(held_now, 1), 1.0)
+    out.recency = 1 / (1 + age)
+    out.short_hand = 1 / max(player.held, 1)
+    out.next_short_hand = 1 / max(following.held, 1)
+    out.discards_of_new_suit = count(then.discards & suit) / 5
+    out.discards_of_old_suit = count(then.discards & OF_SUIT[then.suit]) / 5
+    out.next_lacks_new_suit = count(following.known.lacks[0] & suit) > 8
+    out.next_lacks_old_suit = count(following.known.lacks[0] & OF_SUIT[then.suit]) > 8
+    out.black_jack = then.rules.game == BLACK_JACK
+    out.draw_by_choice = then.rules.draw_by_choice
+    out.few_players = 2 / then.players
 
 
 @rule
-def _cards_concerned(then: Table, move: int, out: Sets) -> None:
+def _cards_concerned(then: Table, move: int, out: Concerned) -> None:
     rules, suit = then.rules, _suit_chosen(move)
     instead = openers(then) if then.phase == OPEN else followers(then)
     if has(ids.SUIT_MOVES, move) or (rules.only_drawn and then.phase == OPEN and then.drawn):
         instead = 0
     special = rules.names_suit | then.picks_up | rules.cancels | rules.skip | rules.cover
-    out[0] = instead & ~rules.wild & OF_SUIT[then.suit]
-    out[1] = instead & ~rules.wild & ~OF_SUIT[then.suit]
-    out[2] = instead & rules.wild
-    out[3] = instead & special & ~rules.wild
-    out[4] = instead & _DEARER[move] if is_card(move) else 0
-    out[5] = suit & ~rules.wild
-    out[6] = OF_RANK[RANK[move]] if is_card(move) else 0
-    out[7] = then.deck
+    out.of_old_suit = instead & ~rules.wild & OF_SUIT[then.suit]
+    out.of_other_suits = instead & ~rules.wild & ~OF_SUIT[then.suit]
+    out.wild = instead & rules.wild
+    out.special = instead & special & ~rules.wild
+    out.dearer = instead & _DEARER[move] if is_card(move) else 0
+    out.of_new_suit = suit & ~rules.wild
+    out.of_rank = OF_RANK[RANK[move]] if is_card(move) else 0
+    out.pack = then.deck
 
 
 @rule

@@ -27,7 +27,7 @@ from ..stopping import stop_if_asked
 DEFAULT_SIMULATIONS = 600
 MAX_SIMULATIONS = 1_000_000
 _LONGEST_SIMULATION = 300  # Moves. Fixed strategies can cycle for ever.
-_WORTH_OF_A_LEAD = 2.0  # In log odds of winning a match, for a lead of the whole target.
+_VALUE_OF_A_LEAD = 2.0  # In log odds of winning a match, for a lead of the whole target.
 _HEAD_START = 1.5  # In wins, for the move of `tips`: it stands unless the search finds a better one.
 _DOUBT_OF_A_DRAW = 5.0  # In wins. A draw changes all the later luck, so it often looks best by chance.
 _GUESSES_AT_ONCE = 200  # Compiled code cannot hear Ctrl-C, so it is called for a few milliseconds at a time.
@@ -44,7 +44,7 @@ class IsmctsAgent(BuiltInAgent):
         super().__init__(seed)
         self.simulations = whole_number("simulations", simulations, 1, MAX_SIMULATIONS)
 
-    def choose(self, tables: Tables, rows: Rows) -> Actions:
+    def _choose(self, tables: Tables, rows: Rows) -> Actions:
         salt, scratch = self._salt(), np.zeros(2, tables.array.dtype)
         return np.array([self._search(tables.array, row, salt, scratch) for row in rows], np.int64)
 
@@ -138,7 +138,7 @@ def _chance_in_match(table: Table, seat: int) -> float:
     own = everyone = 0.0
     for other in range(table.players):
         progress = min(max(table.seats[other].score / table.target, -1.0), 1.0)
-        odds = math.exp(_WORTH_OF_A_LEAD * progress)
+        odds = math.exp(_VALUE_OF_A_LEAD * progress)
         everyone += odds
         if other == seat:
             own = odds

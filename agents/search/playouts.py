@@ -1,6 +1,6 @@
-"""Rollouts: a network plays a few turns in every seat, to tell how well a position stands.
+"""Playouts: a network plays a few turns in every seat, to tell how well a position stands.
 
-A network is quick only when it is given many rows. So a search does not play its own rollouts. It is a
+A network is quick only when it is given many rows. So a search does not play its own playouts. It is a
 generator that yields the ones it wants and is sent their outcomes, and many searches share each round.
 """
 
@@ -11,75 +11,68 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine import MOVES
 from ...engine.compiling.bits import GOLDEN_STEP, substream
 from ...engine.compiling.jit import kernel
 from ...engine.rules.table import KEPT_EVENTS, OPEN, TableArray
-from ...engine.tables import Actions, Rows, Seeds, Tables, masks_of
+from ...engine.tables import Actions, Rows, Seeds, Tables
 from ..base import MoveSets
 from ..bots.tips import keeping_a_finisher
-from ..networks.learned import Floats, LearnedAgent, Scores
+from ..networks.learned import Floats, LearnedAgent, Prediction, predict
 from ..stopping import stop_if_asked
 
-# A rollout averages the network's win chance over so many of the searcher's turns.
+# A playout averages the network's win chance over so many of the searcher's turns.
 _TURNS_AGAINST_ONE, _TURNS_AGAINST_MORE = 6, 2
 _DECISIONS_A_SEAT = 5  # After so many, the searcher's next turn is the last, and stands for those left.
-_LONGEST_ROLLOUT = 40  # Decisions. Fixed strategies can cycle for ever.
-_DECISIONS_ALIKE = 5  # Later ones hardly ever look the same in two rollouts.
-_ROLLOUTS_A_ROUND = 2048
+_LONGEST_PLAYOUT = 40  # Decisions. Fixed strategies can cycle for ever.
+_DECISIONS_ALIKE = 5  # Later ones hardly ever look the same in two playouts.
+_PLAYOUTS_A_ROUND = 2048
 
 Outcomes = NDArray[np.float64]
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 
-class Rollouts(NamedTuple):
+class Playouts(NamedTuple):
     """Each of `moves` in each of `deals`, which are guesses at one position, as they turn out for `seat`."""
 
     deals: Tables
     moves: Actions
     seat: int
 
-    @property
-    def size(self) -> int:
-        return len(self.moves) * len(self.deals)
+
+Searching = Generator[Playouts, Outcomes, T]
 
 
-Searching = Generator[Rollouts, Outcomes, Result]
-
-
-def side_by_side(searches: Iterable[Searching[Result]], model: LearnedAgent) -> list[Result]:
-    """What each search returns, with `model` playing their rollouts. None depends on its company."""
-    queue: deque[tuple[int, Searching[Result], Outcomes | None]]
+def run_batched(searches: Iterable[Searching[T]], model: LearnedAgent) -> list[T]:
+    """What each search returns, with `model` playing their playouts. None depends on its company."""
+    queue: deque[tuple[int, Searching[T], Outcomes | None]]
     queue = deque((number, search, None) for number, search in enumerate(searches))
-    results: dict[int, Result] = {}
+    results: dict[int, T] = {}
     while queue:
         asking, asked, size = [], [], 0
-        while queue and size < _ROLLOUTS_A_ROUND:
+        while queue and size < _PLAYOUTS_A_ROUND:
             number, search, outcomes = queue.popleft()
             try:
-                rollouts = next(search) if outcomes is None else search.send(outcomes)
+                playouts = next(search) if outcomes is None else search.send(outcomes)
             except StopIteration as finished:
                 results[number] = finished.value
             else:
                 asking.append((number, search))
-                asked.append(rollouts)
-                size += rollouts.size
+                asked.append(playouts)
+                size += len(playouts.moves) * len(playouts.deals)
         # Searches that have begun go first, so that few hold memory at once.
         for (number, search), outcomes in zip(asking, _outcomes_of(asked, model), strict=True):
             queue.appendleft((number, search, outcomes))
     return [results[number] for number in sorted(results)]
 
 
-def scored(model: LearnedAgent, tables: Tables, rows: Rows) -> Scores:
+def predicted(model: LearnedAgent, tables: Tables, rows: Rows) -> Prediction:
     """A network is not shown `cannot_finish`, and would save such a card for last. So that move is hidden."""
-    scores = model.score(tables, rows)
-    moves = _keeping_finishers(tables.array, rows, scores.moves)
-    if np.array_equal(moves, scores.moves):
-        return scores
-    return Scores(moves, scores.by_action()[masks_of(moves, len(MOVES))], scores.win_chances)
+    prediction = predict(model, tables, rows)
+    moves = _keeping_finishers(tables.array, rows, prediction.moves)
+    return prediction if np.array_equal(moves, prediction.moves) else prediction.among(moves)
 
 
-def _outcomes_of(asked: list[Rollouts], model: LearnedAgent) -> list[Outcomes]:
+def _outcomes_of(asked: list[Playouts], model: LearnedAgent) -> list[Outcomes]:
     """For each that was asked, moves × deals."""
     if not asked:
         return []
@@ -100,14 +93,14 @@ def _played_on(tables: Tables, seats: Rows, origins: Rows, model: LearnedAgent) 
     ahead = np.where(players == 2, _TURNS_AGAINST_ONE, _TURNS_AGAINST_MORE)
     totals, turns, latest = np.zeros(len(tables)), np.zeros_like(ahead), 1 / players
     rows = tables.in_play()
-    for decisions in range(_LONGEST_ROLLOUT):
+    for decisions in range(_LONGEST_PLAYOUT):
         stop_if_asked()
         if not len(rows):
             break
         if decisions < _DECISIONS_ALIKE:
-            actions, win_chances = _asked_once_each(model, tables, rows, origins)
+            actions, win_chances = _best_moves_shared(model, tables, rows, origins)
         else:
-            actions, win_chances = _asked(model, tables, rows)
+            actions, win_chances = _best_moves(model, tables, rows)
         opens = (turn[rows] == seats[rows]) & (phase[rows] == OPEN)
         opening = rows[opens]
         latest[opening] = win_chances[opens]
@@ -122,20 +115,20 @@ def _played_on(tables: Tables, seats: Rows, origins: Rows, model: LearnedAgent) 
     return (totals + (ahead - turns) * in_the_end) / ahead
 
 
-def _asked(model: LearnedAgent, tables: Tables, rows: Rows) -> tuple[Actions, Floats]:
+def _best_moves(model: LearnedAgent, tables: Tables, rows: Rows) -> tuple[Actions, Floats]:
     """Each row's move and win chance."""
-    scores = scored(model, tables, rows)
-    assert scores.win_chances is not None
-    return model.sample(scores), scores.win_chances
+    prediction = predicted(model, tables, rows)
+    assert prediction.win_chances is not None
+    return prediction.best(), prediction.win_chances
 
 
-def _asked_once_each(
+def _best_moves_shared(
     model: LearnedAgent, tables: Tables, rows: Rows, origins: Rows
 ) -> tuple[Actions, Floats]:
     """The same, but rows that look alike to their mover share one answer. That saves a tenth of the work."""
     knowledge = _knowledge_digests(tables.array, rows, origins)
     _, distinct, alike = np.unique(knowledge, return_index=True, return_inverse=True)
-    actions, win_chances = _asked(model, tables, rows[distinct])
+    actions, win_chances = _best_moves(model, tables, rows[distinct])
     return actions[alike], win_chances[alike]
 
 
@@ -149,7 +142,7 @@ def _keeping_finishers(tables: TableArray, rows: Rows, moves: MoveSets) -> MoveS
 
 @kernel
 def _knowledge_digests(tables: TableArray, rows: Rows, origins: Rows) -> Seeds:
-    """For each row, a hash of where its rollout began and of all that its mover has seen since."""
+    """For each row, a hash of where its playout began and of all that its mover has seen since."""
     digests = np.empty(len(rows), np.uint64)
     for index, row in enumerate(rows):
         table, digest = tables[row], np.uint64(origins[row])

@@ -14,10 +14,12 @@ from ...engine.compiling.bits import members
 from ...engine.tables import Actions, Rows, Tables, masks_of
 from ..networks.learned import Floats, LearnedAgent
 from .belief import Belief
-from .playouts import Outcomes, Rollouts, Searching, scored
+from .playouts import Outcomes, Playouts, Searching, predicted
 
 DRAW_PRICE = 0.05
 """The chance of winning that a draw or pass by choice must gain. Without it, the best play is to hoard."""
+LONG_HAND = 100
+"""In events. Where seats may draw by choice, search drags such a hand out, and the network alone ends it."""
 
 _FEWEST_DEALS_AT_ONCE, _MOST_DEALS_AT_ONCE = 64, 512
 
@@ -36,7 +38,7 @@ class Best(NamedTuple):
 
 
 class Search:
-    """Of one decision, from what the seat to move knows. Run its generators with `side_by_side`."""
+    """Of one decision, from what the seat to move knows. Run its generators with `run_batched`."""
 
     def __init__(self, table: Tables, logits: Floats, rng: np.random.Generator) -> None:
         """`table` has one row, and becomes the search's own. `logits` are a network's, by action id."""
@@ -51,6 +53,8 @@ class Search:
     @property
     def close_moves(self) -> Actions:
         """The few that the network leaves in doubt. A draw by choice always has a card to beat."""
+        if self._table.draw_by_choice[0] and self._table.events[0] > LONG_HAND:
+            return self.moves[:1]
         close = self.moves[self._gaps[self.moves] < _CLOSE][:_MOST_CANDIDATES]
         return self.moves[:2] if self.prices[close].all() else close
 
@@ -71,7 +75,7 @@ class Search:
     def outcomes(self, moves: Actions, deals: int) -> Searching[Outcomes]:
         """Moves × new deals: the plain chance of winning the game, with no price taken off."""
         guessed = self._belief.deals(self._rng.integers(2**64, size=deals, dtype=np.uint64))
-        return (yield Rollouts(guessed, moves, int(self._table.turn[0])))
+        return (yield Playouts(guessed, moves, int(self._table.turn[0])))
 
     @cached_property
     def _belief(self) -> Belief:
@@ -82,7 +86,7 @@ def searches_at(
     tables: Tables, rows: Rows, model: LearnedAgent, rngs: Sequence[np.random.Generator]
 ) -> list[Search]:
     """A search of each row's decision, each with its own stream of guesses."""
-    logits = scored(model, tables, rows).by_action()
+    logits = predicted(model, tables, rows).by_action()
     decisions = zip(rows[:, None], logits, rngs, strict=True)
     return [Search(tables.take(row), own_logits, rng) for row, own_logits, rng in decisions]
 

@@ -28,12 +28,6 @@ class Comparison:
     ci95: tuple[float, float]
     """The 95% interval of `difference`."""
 
-    @classmethod
-    def of(cls, a: Result, b: Result, leads: Leads) -> "Comparison":
-        """For the package's own use: `leads` counts deals by (games, A's wins less B's)."""
-        games, lead = totals(leads)
-        return cls(a, b, lead / max(games, 1), difference_interval(leads))
-
     @property
     def games(self) -> int:
         """The number of games that each of the two played."""

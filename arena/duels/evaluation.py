@@ -11,7 +11,7 @@ from ...engine.rules.options import Options
 from ...engine.validation import seed_or_fresh, whole_number
 from ..entrants import AgentLike, entrant
 from ..records import folder_for_records
-from .comparison import Comparison
+from .comparison import Comparison, difference_interval
 from .duel import MAX_GAMES, Duel
 from .result import Result
 from .rounds import Round
@@ -76,11 +76,10 @@ def compare(
     pairs = _Pairs(first)
     failures = play_duels([first, second], worker_count(workers), progress, abreast=pairs.add)
     # After a failure, one of them may have played further than the other.
-    results = (
-        replace(first, tally=pairs.tallies[0]).result(),
-        replace(second, tally=pairs.tallies[1]).result(),
-    )
-    comparison = Comparison.of(*results, pairs.leads)
+    of_a = replace(first, tally=pairs.tallies[0]).result()
+    of_b = replace(second, tally=pairs.tallies[1]).result()
+    difference = (of_a.wins - of_b.wins) / max(of_a.games, 1)
+    comparison = Comparison(of_a, of_b, difference, difference_interval(pairs.leads))
     for failure in failures:
         failure.so_far = comparison
         raise failure

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from ...engine.rules.house import PRESETS, rules_of
 
-RESULT_FORMAT = "eights-evaluation"
+RESULT_FORMAT, RESULT_VERSION = "eights-evaluation", 2
 MANY = 0.02
 """From this share of hands with nobody out, a result points it out."""
 
@@ -59,21 +59,16 @@ class Result:
     """The agent's score at the end of a game. None in Black Jack, which has no points."""
     mean_points_against: float | None
     """The same for one seat of `vs`."""
-    hands: Hands = field(default_factory=Hands)
+    hands: Hands
     """How the hands ended, and their mean length."""
-    forfeits: int = 0
+    forfeits: int
     """The games that `agent` lost by raising or answering wrongly, under `on_error="forfeit"`."""
-    forfeits_against: int = 0
+    forfeits_against: int
     """The games that `vs` gave up in the same way."""
-
-    def __post_init__(self) -> None:
-        if isinstance(self.hands, dict):  # As in `Result(**asdict(result))`.
-            object.__setattr__(self, "hands", Hands(**self.hands))
 
     def to_dict(self) -> dict[str, Any]:
         """Return the fields as JSON data, with a `format` and a `version`, as `eights eval --json` prints."""
-        header = {"format": RESULT_FORMAT, "version": version_for(self.table)}
-        return {**header, **asdict(self), "ci95": list(self.ci95)}
+        return {"format": RESULT_FORMAT, "version": RESULT_VERSION, **asdict(self), "ci95": list(self.ci95)}
 
     def __str__(self) -> str:
         low, high = self.ci95
@@ -116,11 +111,6 @@ def what_that_means(table: dict[str, Any]) -> str:
     if table["game"] == "black_jack":
         return "Such a hand has no winner."
     return "Such a hand is won by the lowest count of points."
-
-
-def version_for(table: dict[str, Any]) -> int:
-    """A reader of version 1 would take results under house rules for the standard game's."""
-    return 2 if "rules" in table else 1
 
 
 def describe_table(table: dict[str, Any]) -> str:

@@ -9,11 +9,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ..duels.result import Result, caution_for, describe_table, share_cut_short, version_for, what_that_means
+from ..duels.result import Result, caution_for, describe_table, share_cut_short, what_that_means
 from ..failure import AgentFailure
 from .bradley_terry import Rating
 
-STANDINGS_FORMAT = "eights-tournament"
+STANDINGS_FORMAT, STANDINGS_VERSION = "eights-tournament", 2
 
 _FILES = ("tournament.json", "ratings.csv", "results.csv", "report.html")
 _RATING_COLUMNS = ("agent", "rating", "ci95_low", "ci95_high")
@@ -58,7 +58,7 @@ class Standings:
         """Return JSON data with a `format` and a `version`, as `tournament.json` holds."""
         return {
             "format": STANDINGS_FORMAT,
-            "version": version_for(self.table),
+            "version": STANDINGS_VERSION,
             "agents": self.agents,
             "table": self.table,
             "seed": self.seed,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...agents.networks.champion import Champion
-from ...agents.search.playouts import Outcomes, Rollouts, Searching, side_by_side
+from ...agents.search.playouts import Outcomes, Playouts, Searching, run_batched
 from ...agents.search.racing import Search, next_deals, searches_at
 from ...engine import MOVES, Game
 from ...engine.log import LoggedTable
@@ -45,12 +45,12 @@ def priced(choices: Sequence[Choice], seed: int = 0, file: str | None = None) ->
     tables, champion = Tables.joined([choice.table for choice in choices]), Champion()
     rngs = [np.random.default_rng([seed, choice.place]) for choice in choices]
     searches = searches_at(tables, np.arange(len(tables)), champion, rngs)
-    return side_by_side((_decision(*each, file) for each in zip(choices, searches, strict=True)), champion)
+    return run_batched((_decision(*each, file) for each in zip(choices, searches, strict=True)), champion)
 
 
 def win_chance_after(game: Game, seat: int, seed: int = 0) -> float:
     """Once a hand has ended: 1 or 0 if the game has too, or else the chance of the match from its scores."""
-    (chance,) = side_by_side([_chance_from_the_scores(game, seat, seed)], Champion())
+    (chance,) = run_batched([_chance_from_the_scores(game, seat, seed)], Champion())
     return chance
 
 
@@ -131,5 +131,5 @@ def _chance_from_the_scores(game: Game, seat: int, seed: int) -> Searching[float
     tables = game.log.table.take(np.zeros(_MOST_DEALS, np.int64))
     # The game's own seed would give its true next deal away.
     tables.seed = np.random.default_rng(seed).integers(2**64, size=len(tables), dtype=np.uint64)
-    outcomes = yield Rollouts(tables, np.array([NO_MOVE]), seat)
+    outcomes = yield Playouts(tables, np.array([NO_MOVE]), seat)
     return float(outcomes.mean())

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -95,25 +95,6 @@ class Summary:
     worst: list[Decision]
     """Its five costliest graded decisions, the costliest first."""
 
-    @classmethod
-    def of(cls, seats: list[SeatInGame]) -> Self:
-        decisions = [decision for seat in seats for decision in seat.decisions]
-        grades, graded = Counter(each.grade for each in decisions), [each for each in decisions if each.grade]
-        lucks = [seat.lead + _lost_in(seat.decisions) for seat in seats if seat.lead is not None]
-        by_game: dict[str | None, list[Decision]] = defaultdict(list)
-        for seat in seats:
-            by_game[seat.file] += seat.decisions
-        return cls(
-            player=seats[0].player,
-            games=len(by_game),
-            decisions=len(decisions),
-            mean_loss=_lost_in(decisions) / max(len(decisions), 1),
-            ci95=_interval([game for game in by_game.values() if game]),
-            grades={grade: grades[grade] for grade in GRADES},
-            luck=sum(lucks) / len(lucks) if lucks else None,
-            worst=sorted(graded, key=lambda decision: -decision.loss)[:_WORST_SHOWN],
-        )
-
     def __str__(self) -> str:
         if not self.decisions:
             return f"{self.player} had no choice to make."
@@ -138,20 +119,6 @@ class Review:
     is_of_a_folder: bool
     hand_ends: Sequence[HandEnd] = ()
     """In the review of one match, each hand's result."""
-
-    @classmethod
-    def of(
-        cls,
-        decisions: list[Decision],
-        seats: list[SeatInGame],
-        is_of_a_folder: bool,
-        hand_ends: Sequence[HandEnd] = (),
-    ) -> Self:
-        """For the package's own use: these decisions, with a summary for each player among `seats`."""
-        by_player = defaultdict(list)
-        for seat in seats:
-            by_player[seat.player].append(seat)
-        return cls(decisions, [Summary.of(own) for own in by_player.values()], is_of_a_folder, hand_ends)
 
     def to_dict(self) -> dict[str, Any]:
         """The decisions and the summaries as JSON data, in the format "eights-review", version 1."""
@@ -180,6 +147,25 @@ class Review:
             decisions_before = sum(each.index <= end.place for each in self.decisions)
             lines.insert(bool(self.decisions) + decisions_before, str(end))
         return "\n".join(lines)
+
+
+def summary_of(seats: list[SeatInGame]) -> Summary:
+    decisions = [decision for seat in seats for decision in seat.decisions]
+    grades, graded = Counter(each.grade for each in decisions), [each for each in decisions if each.grade]
+    lucks = [seat.lead + _lost_in(seat.decisions) for seat in seats if seat.lead is not None]
+    by_game: dict[str | None, list[Decision]] = defaultdict(list)
+    for seat in seats:
+        by_game[seat.file] += seat.decisions
+    return Summary(
+        player=seats[0].player,
+        games=len(by_game),
+        decisions=len(decisions),
+        mean_loss=_lost_in(decisions) / max(len(decisions), 1),
+        ci95=_interval([game for game in by_game.values() if game]),
+        grades={grade: grades[grade] for grade in GRADES},
+        luck=sum(lucks) / len(lucks) if lucks else None,
+        worst=sorted(graded, key=lambda decision: -decision.loss)[:_WORST_SHOWN],
+    )
 
 
 def _costliest(summary: Summary) -> str:

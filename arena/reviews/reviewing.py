@@ -1,6 +1,7 @@
 """Reviews of recorded games: which games and seats are meant, and the pricing of all their decisions."""
 
 import os
+from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from ...engine.validation import seed_or_fresh, whole_number
 from ..duels.schedule import Progress
 from ..records import read
 from .prices import choices_in, hand_ends_in, priced
-from .report import Decision, Review, SeatInGame
+from .report import Decision, Review, SeatInGame, summary_of
 
 _DECISIONS_AT_ONCE = 32  # Enough to keep the network busy, and few enough to show progress by.
 
@@ -54,7 +55,7 @@ def review(
 
     planned = sum(len(choices_in(each.game, seats, hand)) for each, seats in chosen)
     decisions: list[Decision] = []
-    reviewed: list[SeatInGame] = []
+    by_player: dict[str, list[SeatInGame]] = defaultdict(list)
     for each, seats in chosen:
         first, choices = len(decisions), choices_in(each.game, seats, hand)
         for start in range(0, len(choices), _DECISIONS_AT_ONCE):
@@ -65,19 +66,17 @@ def review(
             own = [decision for decision in decisions[first:] if decision.seat == place]
             lead = (each.game.winner == place) - 1 / each.game.players
             is_whole = each.game.over and hand is None
-            reviewed.append(
-                SeatInGame(each.player(place, is_folder), each.file, own, lead if is_whole else None)
-            )
+            player = each.player(place, is_folder)
+            by_player[player].append(SeatInGame(player, each.file, own, lead if is_whole else None))
     hand_ends = [] if is_folder else hand_ends_in(games[0].game, chosen[0][1], hand, seed)
-    return Review.of(decisions, reviewed, is_folder, hand_ends)
+    return Review(decisions, list(map(summary_of, by_player.values())), is_folder, hand_ends)
 
 
 def _games_in(record: Reviewable) -> tuple[list[_Recorded], bool]:
     """And whether they come from a folder. All are read first, so that a damaged one costs no waiting."""
     if not isinstance(record, str | os.PathLike):
-        return [
-            _Recorded(None, record if isinstance(record, Game) else Game.from_record(record), None)
-        ], False
+        game = record if isinstance(record, Game) else Game.from_record(record)
+        return [_Recorded(None, game, None)], False
     path = Path(record).expanduser()
     # Archives made on a Mac hold a hidden twin of each file.
     files = sorted(path.glob("[!.]*.json")) if path.is_dir() else [path]

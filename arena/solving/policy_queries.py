@@ -1,4 +1,4 @@
-"""An agent's policy on a tree, found by asking it at each state that its own choices can lead to."""
+"""An agent's policy on a tree, found by asking it at each state that its own moves can lead to."""
 
 import json
 import math
@@ -10,7 +10,7 @@ from typing import Any, cast
 import numpy as np
 
 from ...agents import BuiltInAgent
-from ...agents.base import KnownPolicyAgent, Policy
+from ...agents.base import KnownPolicyAgent, Probabilities, choose, policy_of
 from ...agents.seating import BadAnswer, answers_many, legal_action, moves_of, needs_views
 from ...engine.log import LoggedTable
 from ...engine.rules.names import MOVES
@@ -18,7 +18,7 @@ from ...engine.tables import Rows, masks_of
 from ..duels.schedule import Progress
 from ..entrants import Entrant, printable
 from ..failure import problem_with
-from .tree import NO_CHOICE, ByChoice, Tree
+from .tree import EMPTY_SEQUENCE, BySequence, Tree
 
 _STATES_AT_ONCE = 512
 _ROUNDING = 1e-4  # How far from 1 a user's chances may add up, as those of a float32 softmax do.
@@ -28,15 +28,15 @@ def gives_probabilities(agent: object) -> bool:
     return callable(getattr(agent, "probabilities", None))
 
 
-def plans_of(side: Entrant, tree: Tree, progress: Progress | None) -> Iterator[ByChoice]:
-    """For each choice, the chance that the agent makes it and all its choices before it.
+def plans_of(side: Entrant, tree: Tree, progress: Progress | None) -> Iterator[BySequence]:
+    """For each sequence, the chance that the agent makes all its moves.
 
     There is one plan for each seat that may lead, since a user's agent need not play both seats alike.
     """
     done = 0
     for lead in range(2):
-        plan = np.full(tree.choice_count, np.nan)
-        plan[NO_CHOICE] = 1
+        plan = np.full(tree.sequence_count, np.nan)
+        plan[EMPTY_SEQUENCE] = 1
         while len(due := _states_due(tree, plan)):
             for states in np.split(due, range(_STATES_AT_ONCE, len(due), _STATES_AT_ONCE)):
                 _extend(plan, side, tree, states, lead)
@@ -46,35 +46,35 @@ def plans_of(side: Entrant, tree: Tree, progress: Progress | None) -> Iterator[B
         yield plan
 
 
-def _states_due(tree: Tree, plan: ByChoice) -> Rows:
-    """Those whose own choices are not planned yet, while the choice before them is."""
+def _states_due(tree: Tree, plan: BySequence) -> Rows:
+    """Those whose own sequences are not planned yet, while their parent is."""
     is_planned = ~np.isnan(plan)
     return np.flatnonzero(
-        is_planned[tree.states["earlier_choice"]] & ~is_planned[tree.states["first_choice"]]
+        is_planned[tree.states["parent_sequence"]] & ~is_planned[tree.states["first_sequence"]]
     )
 
 
-def _extend(plan: ByChoice, side: Entrant, tree: Tree, states: Rows, lead: int) -> None:
+def _extend(plan: BySequence, side: Entrant, tree: Tree, states: Rows, lead: int) -> None:
     due = tree.states[states]
-    reach, policy = plan[due["earlier_choice"]], np.zeros((len(states), len(MOVES)))
+    reach, policy = plan[due["parent_sequence"]], np.zeros((len(states), len(MOVES)))
     if reach.any():
         policy[reach > 0] = _policy(side, tree, states[reach > 0], lead)
     legal = masks_of(due["legal"], len(MOVES))
-    choices = due["first_choice"][:, None] + legal.cumsum(axis=1) - 1
-    plan[choices[legal]] = (reach[:, None] * policy)[legal]
+    sequences = due["first_sequence"][:, None] + legal.cumsum(axis=1) - 1
+    plan[sequences[legal]] = (reach[:, None] * policy)[legal]
 
 
-def _policy(side: Entrant, tree: Tree, states: Rows, lead: int) -> Policy:
+def _policy(side: Entrant, tree: Tree, states: Rows, lead: int) -> Probabilities:
     """For each state, the chance of each action."""
     agent, rows = side.agent, np.arange(len(states))
     if gives_probabilities(agent):
         if isinstance(agent, KnownPolicyAgent):
-            return agent.policy(tree.tables_at(states, lead), rows)
+            return policy_of(agent, tree.tables_at(states, lead), rows)
         return np.array([_stated_chances(side, log) for log in tree.logs_at(states, lead)])
     if needs_views(agent):
         actions = _answers(side, list(tree.logs_at(states, lead)))
     else:
-        actions = cast(BuiltInAgent, agent).choose(tree.tables_at(states, lead), rows).tolist()
+        actions = choose(cast(BuiltInAgent, agent), tree.tables_at(states, lead), rows).tolist()
     return np.eye(len(MOVES))[actions]
 
 
@@ -89,7 +89,7 @@ def _answers(side: Entrant, logs: list[LoggedTable]) -> list[int]:
     return actions
 
 
-def _stated_chances(side: Entrant, log: LoggedTable) -> Policy:
+def _stated_chances(side: Entrant, log: LoggedTable) -> Probabilities:
     chances = np.zeros(len(MOVES))
     with _blaming(side, log):
         stated = cast(Any, side.agent).probabilities(log.view(log.turn))

@@ -1,8 +1,8 @@
 """A small game in sequence form, and the perfect reply to a policy in it.
 
-A *state* is all that one seat has seen and done when it has more than one legal move. A *choice* is one move
-at one state. A seat forgets nothing, so its last choice implies all its earlier ones. An ending therefore
-needs only each seat's last choice, and a policy only a chance for each choice.
+A *state* is an information state: all that one seat has seen and done when it has more than one legal move. A
+*sequence* is all of a seat's own moves so far. A seat forgets nothing, so the last of them, at its state,
+names it. An ending therefore needs only each seat's sequence, and a policy only a chance for each.
 """
 
 from collections.abc import Iterator
@@ -22,17 +22,17 @@ from ...engine.rules.table import KEPT_EVENTS, Table, TableArray
 from ...engine.tables import Rows, Tables
 from .walk import FINISHED, Branch, Chance, Deal, Records, begin, chance_of, empty_line, go_on, survey
 
-NO_CHOICE = NO_STEP = 0
-"""Choices and steps are numbered from 1."""
+EMPTY_SEQUENCE = NO_STEP = 0
+"""Sequences and steps are numbered from 1."""
 
 BySeat = Annotated[list[int], (np.int32, 2)]
-ByChoice = NDArray[np.float64]
+BySequence = NDArray[np.float64]
 
 
 class State:
     legal: Set
-    first_choice: Number  # Its choices are its legal moves, in order.
-    earlier_choice: Number  # The last that its seat made on the way here.
+    first_sequence: Number  # It has one for each legal move, in order.
+    parent_sequence: Number  # Its seat's, on the way here.
     deal: Number  # One way to reach it: a deal,
     last_step: Number  # and the end of a chain of steps.
 
@@ -44,8 +44,8 @@ class Step:
 
 
 class Ending:
-    last_choices: BySeat
-    worth: Chance  # Seat 0's reward, times the chance of the cards that led here.
+    last_sequences: BySeat
+    payoff: Chance  # Seat 0's reward, times the chance of the cards that led here.
 
 
 class Past:
@@ -53,9 +53,9 @@ class Past:
 
     chance: Chance
     seen: Annotated[list[Any], (np.uint64, 2)]  # By seat, a hash of all that it has seen.
-    last_choices: BySeat
+    last_sequences: BySeat
     last_step: Number  # Once a state has needed it.
-    first_choice: Number  # Of the state there.
+    first_sequence: Number  # Of the state there.
 
 
 STATE, STEP, ENDING, PAST = map(dtype_of, (State, Step, Ending, Past))
@@ -71,7 +71,7 @@ class Tree:
         # The system gives memory only to the part of these that is written.
         states, steps = np.zeros(positions - endings, STATE), np.zeros(positions, STEP)
         tables, line = empty_line(options)
-        state_count, step_count, self.choice_count = _record(
+        state_count, step_count, self.sequence_count = _record(
             tables, line, np.zeros(len(line), PAST), self._deals, states, steps, self._endings
         )
         self.states, self._steps = states[:state_count], steps[:step_count]
@@ -97,17 +97,17 @@ class Tree:
                 log.advance(move, skip_forced=False)
             yield log
 
-    def best_reply(self, plan: ByChoice) -> float:
+    def best_response(self, plan: BySequence) -> float:
         """The expected reward of a perfect reply, averaged over the two seats.
 
-        `plan` has, for each choice, the chance that the policy makes it and all the choices before it.
+        `plan` has, for each sequence, the chance that the policy makes all its moves.
         """
-        (first, second), worth = self._endings["last_choices"].T, self._endings["worth"]
-        values = np.zeros(self.choice_count)
-        values += np.bincount(first, worth * plan[second], self.choice_count)
-        values -= np.bincount(second, worth * plan[first], self.choice_count)
+        (first, second), payoff = self._endings["last_sequences"].T, self._endings["payoff"]
+        values = np.zeros(self.sequence_count)
+        values += np.bincount(first, payoff * plan[second], self.sequence_count)
+        values -= np.bincount(second, payoff * plan[first], self.sequence_count)
         _back_up(self.states, values)
-        return float(values[NO_CHOICE]) / 2
+        return float(values[EMPTY_SEQUENCE]) / 2
 
     def _dealt(self, states: Rows, lead: int) -> Tables:
         deals = self._deals[self.states["deal"][states]]
@@ -122,13 +122,13 @@ class Tree:
 
 
 @kernel
-def _back_up(states: Records, values: ByChoice) -> None:
-    """Add the value of each state's best choice to the choice before it."""
+def _back_up(states: Records, values: BySequence) -> None:
+    """Add the value of each state's best sequence to its parent."""
     for state in states[::-1]:
         best = -np.inf
-        for choice in range(state.first_choice, state.first_choice + count(state.legal)):
-            best = max(best, values[choice])
-        values[state.earlier_choice] += best
+        for sequence in range(state.first_sequence, state.first_sequence + count(state.legal)):
+            best = max(best, values[sequence])
+        values[state.parent_sequence] += best
 
 
 @kernel
@@ -141,10 +141,10 @@ def _record(
     steps: Records,
     endings: Records,
 ) -> tuple[int, int, int]:
-    """Fill in the last three arrays, and return how many states, steps and choices there are."""
+    """Fill in the last three arrays, and return how many states, steps and sequences there are."""
     # Of each state, by what its seat last chose and all that it has seen.
-    first_choices: dict[tuple[int, np.uint64], int] = {}
-    step_count = choice_count = 1
+    first_sequences: dict[tuple[int, np.uint64], int] = {}
+    step_count = sequence_count = 1
     ended = 0
     for number, deal in enumerate(deals):
         depth = begin(tables, line, deal)
@@ -159,25 +159,25 @@ def _record(
                 _note_ending(table, past, endings[ended])
                 ended += 1
             elif count(table.legal) > 1:
-                key = past.last_choices[table.turn], substream(past.seen[table.turn], table.legal)
-                if key not in first_choices:
+                key = past.last_sequences[table.turn], substream(past.seen[table.turn], table.legal)
+                if key not in first_sequences:
                     step_count = _keep_steps(line, pasts, depth, steps, step_count)
-                    state = states[len(first_choices)]
-                    state.legal, state.first_choice = table.legal, choice_count
-                    state.earlier_choice = past.last_choices[table.turn]
+                    state = states[len(first_sequences)]
+                    state.legal, state.first_sequence = table.legal, sequence_count
+                    state.parent_sequence = past.last_sequences[table.turn]
                     state.deal, state.last_step = number, past.last_step
-                    first_choices[key] = choice_count
-                    choice_count += count(table.legal)
-                past.first_choice = first_choices[key]
+                    first_sequences[key] = sequence_count
+                    sequence_count += count(table.legal)
+                past.first_sequence = first_sequences[key]
             depth = go_on(tables, line, depth)
-    return len(first_choices), step_count, choice_count
+    return len(first_sequences), step_count, sequence_count
 
 
 @rule
 def _see_deal(deal: Deal, past: Past) -> None:
     past.chance = deal.chance
     for seat in range(2):
-        past.last_choices[seat] = NO_CHOICE
+        past.last_sequences[seat] = EMPTY_SEQUENCE
         past.seen[seat] = substream(substream(substream(0, seat), deal.hands[seat]), deal.starter)
 
 
@@ -186,21 +186,21 @@ def _see_move(before: Table, after: Table, branch: Branch, earlier: Past, past: 
     """Both seats see the history's new events, and so no silent move. The mover also sees its own cards."""
     past.chance, past.last_step = earlier.chance * chance_of(branch), NO_STEP
     for seat in range(2):
-        past.last_choices[seat], past.seen[seat] = earlier.last_choices[seat], earlier.seen[seat]
+        past.last_sequences[seat], past.seen[seat] = earlier.last_sequences[seat], earlier.seen[seat]
         for number in range(before.events, after.events):
             event = after.history[number % KEPT_EVENTS]
             past.seen[seat] = substream(past.seen[seat], event.seat << 16 | event.move << 8 | event.took)
     mover = before.turn
     past.seen[mover] = substream(past.seen[mover], after.seats[mover].hand)
     if count(before.legal) > 1:
-        past.last_choices[mover] = earlier.first_choice + count(before.legal & bit(branch.move) - 1)
+        past.last_sequences[mover] = earlier.first_sequence + count(before.legal & bit(branch.move) - 1)
 
 
 @rule
 def _note_ending(table: Table, past: Past, ending: Ending) -> None:
     for seat in range(2):
-        ending.last_choices[seat] = past.last_choices[seat]
-    ending.worth = past.chance * float(earned(table, 0))
+        ending.last_sequences[seat] = past.last_sequences[seat]
+    ending.payoff = past.chance * float(earned(table, 0))
 
 
 @rule

@@ -10,6 +10,7 @@ from opponent_files import write_historian
 from playing import TABLES, hands_of
 
 from eights.agents import NAMES, BuiltInAgent, load
+from eights.agents.base import choose
 from eights.engine import Batch, Game, IllegalMove, history_of
 from eights.engine.compiling.bits import members, set_of
 
@@ -106,8 +107,8 @@ def assert_the_same_is_chosen(new_agent):
         assert new_agent().act_batch(real).tolist() == new_agent().act_batch(twin).tolist()
         rows, shuffled = np.arange(real.size), rearranged(twin, rng)
         assert (
-            new_agent().choose(real.tables(), rows).tolist()
-            == new_agent().choose(shuffled.tables(), rows).tolist()
+            choose(new_agent(), real.tables(), rows).tolist()
+            == choose(new_agent(), shuffled.tables(), rows).tolist()
         )
         assert real.tables().array.tobytes() == before
 
@@ -158,7 +159,7 @@ def test_a_planted_leak_in_the_view_is_caught(leak):
 @pytest.mark.parametrize("field", ["stock", "rng", "seats"])
 def test_a_planted_peek_is_caught(field):
     class Cheat(BuiltInAgent):
-        def choose(self, tables, rows):
+        def _choose(self, tables, rows):
             peeks = [random.Random(tables.array[field][row].tobytes()) for row in rows]
             return np.array(
                 [peek.choice(members(legal)) for peek, legal in zip(peeks, tables.legal[rows], strict=True)]

@@ -9,7 +9,7 @@ import pytest
 from house_tables import every_preset, house_table, rules_at
 from playing import TABLES, play, position, random_play
 
-from eights.agents import LEVELS, LearnedAgent, load
+from eights.agents import LearnedAgent, load
 from eights.agents.networks.levels import AtLevel
 from eights.arena import evaluate
 from eights.engine import MOVES, Batch, Game
@@ -107,10 +107,9 @@ def test_levels_made_from_a_seeded_agent_repeat_as_a_series():
     assert first != second
 
 
-def test_hard_is_the_champion_and_the_levels_temperatures_stay():
+def test_hard_is_the_champion():
     batch = Batch(size=200, seed=1)
     assert np.array_equal(load("champion@hard").act_batch(batch), load("champion").act_batch(batch))
-    assert LEVELS == {"easy": 40, "medium": 12, "hard": 0}
 
 
 def test_any_learned_opponent_has_levels_and_keeps_them_through_a_pickle():

@@ -18,10 +18,9 @@ from sample_views import only_required
 from eights.agents import load
 from eights.agents.search import belief, playouts
 from eights.agents.search.belief import Belief
-from eights.agents.search.belief_features import clues_in
-from eights.agents.search.master import LONG_HAND
-from eights.agents.search.playouts import side_by_side
-from eights.agents.search.racing import Search, searches_at
+from eights.agents.search.belief_features import belief_features
+from eights.agents.search.playouts import run_batched
+from eights.agents.search.racing import LONG_HAND, Search, searches_at
 from eights.arena import evaluate
 from eights.engine import MOVES, Batch, Game
 from eights.engine.compiling.bits import count, members, set_of
@@ -38,7 +37,7 @@ def search_at(game, model=None):
 
 
 def result_of(searching, model=None):
-    return side_by_side([searching], model or load("champion"))[0]
+    return run_batched([searching], model or load("champion"))[0]
 
 
 def outcomes_at(game, moves, deals, model=None):
@@ -81,7 +80,7 @@ def test_every_guess_is_a_whole_deal_that_fits_the_draws():
 
 
 @pytest.mark.parametrize("hands", ["9H 9C | 2C 3C", "9H 9C | 2C | 3C"])
-def test_hands_come_up_as_often_as_the_leanings_say(monkeypatch, hands):
+def test_hands_come_up_as_often_as_the_log_odds_say(monkeypatch, hands):
     """Five cards are unseen, so the odds of each deal can be listed."""
     game = position("crazy_eights", hands, "7H", stock="2D 4D 5S")
     unseen, rivals = [MOVES.index(card) for card in ("2C", "3C", "2D", "4D", "5S")], game.players - 1
@@ -89,7 +88,7 @@ def test_hands_come_up_as_often_as_the_leanings_say(monkeypatch, hands):
     by_card, by_suit, by_rank = (
         rng.normal(0, 0.7, (rivals, *shape)).astype(np.float32) for shape in ([54], [4, 3], [14, 3])
     )
-    monkeypatch.setattr(belief, "leanings", lambda *_: (by_card, by_suit, by_rank))
+    monkeypatch.setattr(belief, "log_odds_of", lambda *_: (by_card, by_suit, by_rank))
     monkeypatch.setattr(belief, "_EVEN_ONE_IN", 10**9)
 
     def log_odds(rival, hand):
@@ -122,14 +121,14 @@ def test_a_rival_is_believed_to_lack_what_it_would_have_laid_instead():
     assert np.mean(with_history & OF_SUIT[2] != 0) < np.mean(without & OF_SUIT[2] != 0) - 0.25
 
 
-def test_a_table_and_its_view_give_the_same_clues_however_long_the_hand():
+def test_a_table_and_its_view_give_the_same_features_however_long_the_hand():
     lengths = []
     for seed, table in enumerate([*TABLES, *map(house_table, range(30))]):
         for game in itertools.islice(random_play(Game(**table, seed=seed), seed, 120), 5, None, 22):
             if game.legal:
                 view = game.view(game.turn)
                 lengths.append(len(view["history"]))
-                of_both = clues_in(game.log.table), clues_in(table_of(parse_view(view)))
+                of_both = belief_features(game.log.table), belief_features(table_of(parse_view(view)))
                 assert all(map(np.array_equal, *of_both)), game.record()
     assert min(lengths) < 10
     assert max(lengths) > 100
@@ -139,13 +138,13 @@ def test_a_card_just_drawn_says_nothing_of_older_ones_where_only_it_may_be_laid(
     def clubs_passed_over(only_drawn):
         rules = {"draw_by_choice": True, "only_drawn": only_drawn}
         game = position("crazy_eights", "2D 3S | 9D 9C", "7C", stock="7D 4H 5H", rules=rules)
-        return clues_in(play(game, "draw 7D").log.table).concerned[0, 0, 0]
+        return belief_features(play(game, "draw 7D").log.table).concerned[0, 0, 0]
 
     assert clubs_passed_over(only_drawn=False)
     assert not clubs_passed_over(only_drawn=True)
 
 
-def test_the_shipped_weights_are_for_these_clues():
+def test_the_shipped_weights_are_for_these_features():
     with (files("eights.models") / "belief.npz").open("rb") as file:
         assert np.load(file)["version"] == belief.BELIEF_VERSION
 
@@ -211,7 +210,7 @@ def test_asking_once_for_rows_that_look_alike_changes_no_outcome(monkeypatch, hi
 
 
 def test_a_file_that_reads_the_history_is_shown_the_hand_and_then_the_rollout(historian):
-    """Every card is known, so the rollout can be played again as a game, and judged from its views."""
+    """Every card is known, so the playout can be played again as a game, and judged from its views."""
     game = play(known_endgame("2H 3H 4H 5H 6H 9H TH | JH QH KH AH 2C", match=False), "2H JH")
     ((outcome,),) = outcomes_at(game, ["3H"], 1, historian)
     game.play("3H")

@@ -77,7 +77,7 @@ def test_an_edited_file_plays_as_its_graph_says(change, is_quick, tmp_path):
     change(model)
     onnx.save(model, path := tmp_path / "edited.onnx")
     assert_is_one_policy(path, {})
-    assert (OpponentFile.at(path).quick_path is not None) == is_quick
+    assert (OpponentFile.at(path).compiled_path is not None) == is_quick
 
 
 @pytest.mark.parametrize("name", TABLES)
@@ -88,4 +88,4 @@ def test_a_quantised_file_answers_each_table_whatever_the_others_are(name, tmp_p
 
 @pytest.mark.parametrize("name", [*TABLES, "house_rules"])
 def test_the_shipped_files_take_the_quick_path(name):
-    assert OpponentFile.at(SHIPPED / f"{name}.onnx").quick_path
+    assert OpponentFile.at(SHIPPED / f"{name}.onnx").compiled_path

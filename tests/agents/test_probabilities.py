@@ -55,4 +55,3 @@ def test_where_greedy_chooses_for_a_file_they_are_greedys_and_asking_changes_no_
 @pytest.mark.parametrize("name", ["champion@easy", "hoarder@medium", "ismcts", "master"])
 def test_an_agent_that_cannot_tell_has_no_such_method(name):
     assert not hasattr(load(name), "probabilities")
-    assert not hasattr(load(name), "policy")

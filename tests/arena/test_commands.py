@@ -135,7 +135,7 @@ def test_house_rules_are_named_wherever_results_are_shown_or_kept(eights, users_
         json.loads(Path(name, "tournament.json").read_text()) for name in ("house", "standard")
     )
     assert (house["version"], house["table"]["rules"]) == (2, {"draw_limit": 3, "skip": ["8", "K"]})
-    assert (standard["version"], "rules" in standard["table"]) == (1, False)
+    assert (standard["version"], "rules" in standard["table"]) == (2, False)
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ class First:
 class FirstInBatches(BuiltInAgent):
     name = "First"
 
-    def choose(self, tables, rows):
+    def _choose(self, tables, rows):
         return np.array([lowest(legal) for legal in tables.legal[rows]])
 
 
@@ -33,7 +33,7 @@ class Last:
 class LastInBatches(BuiltInAgent):
     name = "Last"
 
-    def choose(self, tables, rows):
+    def _choose(self, tables, rows):
         return np.array([(int(legal) % 2**64).bit_length() - 1 for legal in tables.legal[rows]])
 
 
@@ -186,7 +186,7 @@ def test_an_illegal_action_in_a_batch_never_reaches_the_engine(action):
     class Wild(BuiltInAgent):
         name = "wild"
 
-        def choose(self, tables, rows):
+        def _choose(self, tables, rows):
             return np.full(len(rows), action)
 
     with pytest.raises(AgentFailure, match=f"wild played an illegal move: action {action}") as caught:

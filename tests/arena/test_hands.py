@@ -1,11 +1,11 @@
 import csv
 import json
 from collections import Counter
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import pytest
 
-from eights.arena import Result, compare, evaluate, tournament
+from eights.arena import compare, evaluate, tournament
 from eights.arena.duels.result import Hands
 from eights.cli import main
 from eights.engine import Game
@@ -72,11 +72,3 @@ def test_both_sides_of_a_pairing_have_the_same_hands():
     one, other = tournament(["greedy", "random"], 50, seed=0, **SHORT).results
     assert one.hands == other.hands
     assert one.hands.went_out + one.hands.capped == 50
-
-
-def test_a_result_can_be_built_without_its_hands_or_from_its_fields():
-    result = evaluate("greedy", "random", 10, seed=0, **SHORT)
-    assert Result(**asdict(result)) == result
-    bare = Result(*list(asdict(result).values())[:12])
-    assert str(result).startswith(str(bare))
-    assert json.loads(json.dumps(bare.to_dict()))["forfeits"] == 0

@@ -9,7 +9,7 @@ from playing import play, position, random_play, twins
 
 from eights.arena import evaluate, review
 from eights.arena.reviews.prices import choices_in, priced, win_chance_after
-from eights.arena.reviews.report import Decision, Review, SeatInGame, Summary
+from eights.arena.reviews.report import Decision, Review, SeatInGame, summary_of
 from eights.cli import main
 from eights.engine import Game
 
@@ -178,7 +178,7 @@ def test_the_interval_covers_the_truth_though_losses_come_in_runs():
     rng, covered = np.random.default_rng(0), 0
     for _ in range(300):
         games = [[decision_with(loss)] * rng.integers(1, 9) for loss in rng.uniform(0, 0.1, 30)]
-        low, high = Summary.of(
+        low, high = summary_of(
             [SeatInGame("a", str(name), game, None) for name, game in enumerate(games)]
         ).ci95
         covered += low < 0.05 < high

@@ -82,9 +82,9 @@ def test_a_built_in_opponent_moves_for_its_tables_together(rng):
     sizes = []
 
     class Counted(GreedyAgent):
-        def choose(self, tables, rows):
+        def _choose(self, tables, rows):
             sizes.append(len(rows))
-            return super().choose(tables, rows)
+            return super()._choose(tables, rows)
 
     EightsVectorEnv(num_envs=2000, opponent=Counted()).reset(seed=0)
     assert sizes[0] > 500

@@ -35,7 +35,7 @@ def test_the_compiled_encoder_and_the_graph_describe_alike(mix):
     onnx.checker.check_model(model, full_check=True)
     assert (model.ir_version, model.opset_import[0].version) == (8, 15)
     file = OpponentFile(model.SerializeToString(), "untrained")
-    assert file.quick_path
+    assert file.compiled_path
     model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in Encoded._fields)
     session = session_for(model.SerializeToString())
 
@@ -48,7 +48,7 @@ def test_the_compiled_encoder_and_the_graph_describe_alike(mix):
         for ours, theirs in zip(compiled, session.run(Encoded._fields, inputs), strict=True):
             np.testing.assert_allclose(ours, theirs, atol=1e-4, rtol=1e-5)
         whole_graph = file.run(batch.observation, batch.action_mask)
-        logits, chances = file.score(tables, rows)
+        logits, chances = file.predict(tables, rows)
         np.testing.assert_allclose(logits, whole_graph[0][batch.action_mask], atol=1e-4)
         np.testing.assert_allclose(chances, whole_graph[1], atol=1e-4)
         for _ in range(7):

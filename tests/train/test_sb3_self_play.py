@@ -40,7 +40,7 @@ def test_the_pool_holds_frozen_past_versions_and_replaces_the_envs_opponent():
     assert set(asked) == {0}
     assert [len(pool) for pool in pools] == [1, 2, 3, 3]
     assert pools[3][:2] == pools[2][1:]
-    first, second, _ = (snapshot.network_for(HAND)._served.network.logits.weight for snapshot in pools[2])
+    first, second, _ = (snapshot._network_for(HAND)._served.network.logits.weight for snapshot in pools[2])
     assert torch.equal(first, untrained)
     assert not torch.equal(second, untrained)
 

@@ -19,13 +19,13 @@ def played_in(samples):
 
 def test_each_game_draws_its_rival_by_weight(monkeypatch):
     games = {RandomAgent: set(), GreedyAgent: set()}
-    for kind, choose in [(kind, kind.choose) for kind in games]:
+    for kind, choose in [(kind, kind._choose) for kind in games]:
 
         def noted(agent, tables, rows, choose=choose):
             games[type(agent)] |= set(zip(rows.tolist(), tables.seed[rows].tolist(), strict=True))
             return choose(agent, tables, rows)
 
-        monkeypatch.setattr(kind, "choose", noted)
+        monkeypatch.setattr(kind, "_choose", noted)
     mix = {"greedy": 3, "random": 1, "self": 4}
     played = collected(Settings(against=mix, length="hand", tables=256, steps=150, seed=1))
 

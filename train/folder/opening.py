@@ -12,6 +12,7 @@ import filelock
 import torch
 
 from ...agents import load
+from ...agents.base import check_table
 from ...engine import Batch
 from ...engine.rules.options import Options
 from ..files import write_atomically
@@ -94,7 +95,7 @@ def _resumed_settings(checkpoint: Checkpoint, given: Mapping[str, Any]) -> Setti
 def _check_can_run(settings: Settings) -> None:
     for agent in map(load, settings.fixed_agents):
         for game in settings.games_dealt:
-            agent.check_table(Options(game))
+            check_table(agent, Options(game))
     if settings.device == "cuda":
         if not torch.cuda.is_available():
             raise ValueError("device cuda needs an NVIDIA GPU and a CUDA build of torch, and found none")

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from ...agents import load
+from ...agents.base import choose
 from ...engine import Batch
 from ...engine.batch import undealt
 from ...engine.compiling.threads import shares_of
@@ -139,7 +140,7 @@ class SelfPlayEnv:
         actions = torch.zeros_like(self._turn)
         for number, agent in self._fixed.items():
             rows = ((self._turn != self._own_seat) & (self._rival == number)).nonzero().squeeze(1)
-            moves = agent.choose(self.batch.tables(), rows.cpu().numpy())
+            moves = choose(agent, self.batch.tables(), rows.cpu().numpy())
             actions[rows] = torch.from_numpy(moves).to(actions)
         return actions
 
