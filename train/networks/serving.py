@@ -126,7 +126,7 @@ class FrozenModule(Network):
         with torch.no_grad():
             return self._served(*map(torch.from_numpy, (observations, masks, *history)))[0].numpy(), None
 
-    def score(self, tables: Tables, rows: Rows) -> tuple[Floats, None]:
+    def predict(self, tables: Tables, rows: Rows) -> tuple[Floats, None]:
         masks = masks_of(tables.legal[rows], self.action_count)
         history = [tables.history(rows)] if self._served.reads_history else []
         return self.run(tables.observe(rows, version=self.feature_version), masks, *history)[0][masks], None
