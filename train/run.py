@@ -8,9 +8,9 @@ from typing import Any
 from .folder.checkpoint import load_checkpoint, write_opponent
 from .folder.opening import create_run, reopen_run
 from .folder.starting import new_network, restored_network
+from .loop import learn
 from .networks.supplied import Maker, maker_named
-from .ppo.loop import learn
-from .ppo.processes import Processes
+from .processes import Processes
 
 
 def train(

@@ -57,11 +57,6 @@ def _draw_budget(value: Any) -> float | Literal["none"]:
     raise ValueError(f'give a number from 0 to 1000 or "none", not {value!r}')
 
 
-def _usual_budget(earlier: dict[str, Any]) -> float | Literal["none"]:
-    """A run that never plays itself is after a best response, and so plays only to win."""
-    return 1.0 if SELF in (earlier.get("against") or [SELF]) else "none"
-
-
 def _usual_tables(earlier: dict[str, Any]) -> int:
     """A network that reads raw observations is slower than ours, and gains from more and smaller steps."""
     return 1024 if earlier.get("network_name") else 4096
@@ -80,9 +75,7 @@ class Settings(Mix):
     algo: Literal["ppo", "sb3"] = "ppo"
     network_name: str | None = None
     against: Rivals | None = Field(None, max_length=256)
-    draw_budget: Annotated[float | Literal["none"], BeforeValidator(_draw_budget)] = Field(
-        default_factory=_usual_budget
-    )
+    draw_budget: Annotated[float | Literal["none"], BeforeValidator(_draw_budget)] = 1.0
     seed: int = Field(default_factory=lambda: secrets.randbits(31), ge=0, lt=2**63)
     minutes: float | None = Field(None, gt=0, le=10**6)
     decisions: int | None = Field(None, gt=0, lt=2**63)

@@ -96,7 +96,9 @@ def test_a_stopped_run_saves_and_exports_and_then_resumes_where_it_was(
 
     assert main(["train", "--out", str(tmp_path), "--resume"]) == 0
     finished = checkpoint_in(tmp_path)
-    assert same_tensors(found, stopped.tensors)
+    assert same_tensors(
+        found, {name: stopped.tensors[name] for name in stopped.tensors if "shaping" not in name}
+    )
     assert fractions == [0, 0.25, 0.5, 0.75]
     assert steps_taken(finished) == 2 * steps_taken(stopped)
     assert finished.counters.seconds > stopped.counters.seconds

@@ -3,10 +3,11 @@
 import pytest
 import torch
 from playing import play, position
-from training import collected, ppo_for
+from training import ROLLOUT, TINY, checkpoint_in, collected, ppo_for
 
 from eights.engine import MOVES
 from eights.engine.rules.options import Options
+from eights.train import train
 from eights.train.networks.actor_critic import Categorical, Inputs
 from eights.train.ppo import shaping
 from eights.train.ppo.counters import counters_of
@@ -26,23 +27,29 @@ def test_a_hand_that_reaches_max_moves_pays_nobody_and_is_counted(monkeypatch):
     assert returns.max() < 1e-5
 
 
-def transitions_from(game, *moves):
-    """What the trainer notes when these moves are played at a copy of the game."""
-    (env,) = envs_for(Settings(tables=16, sparse_views=0), seed=1)
-    env.batch.arrays.tables[:] = game.log.table.array
-    env._counters = [counters_of(env.batch)]
-    for move in moves:
-        only_move = Inputs((torch.empty(16),), torch.arange(16), torch.full((16,), MOVES.index(move)))
+def transitions_from(game, move, loose):
+    """What the trainer notes of this move, and of the forced ones after it, at a copy of the game."""
+    (env,) = envs_for(Settings(tables=16, loose_play=loose), seed=1)
+    tables = env.batch.arrays.tables
+    tables[:], tables["asks_forced"], env._random_share[:] = game.log.table.array, loose, 0
+    env._counters, actions = [counters_of(env.batch)], [MOVES.index(move)]
+    for action in actions:
+        only_move = Inputs((torch.empty(16),), torch.arange(16), torch.full((16,), action))
         env.sample_and_step(Categorical(torch.zeros(16), only_move), slice(None))
+        if len(legal := env.batch.action_mask[0].nonzero()[0]) == 1:
+            actions.append(int(legal[0]))
     return env.end_rollout()
 
 
+@pytest.mark.parametrize("loose", [False, True])
 @pytest.mark.parametrize(("suit", "price"), [("suit:C", shaping.CIRCLING_PRICE), ("suit:H", 0)])
-def test_passing_the_last_eights_round_costs_at_once(suit, price):
+def test_passing_the_last_eights_round_costs_at_once(suit, price, loose):
     hearts = [card for card in MOVES[:52] if card[1] == "H" and card[0] != "8"]
     others = [card for card in MOVES[:52] if card[1] != "H" and card[0] != "8"]
     game = position("crazy_eights", f"8S {' '.join(others)} | {' '.join(hearts)}", "8H", match=False)
-    assert stalling_price(transitions_from(play(game, "8S"), suit))[0, 0] == pytest.approx(price)
+    paid, *later = stalling_price(transitions_from(play(game, "8S"), suit, loose))[:, 0].tolist()
+    assert paid == pytest.approx(price)
+    assert not any(later)
 
 
 def hands(draws=(0, 0), **changes):
@@ -59,9 +66,11 @@ def hands(draws=(0, 0), **changes):
         hands_ended=ends.long(),
         hands_capped=no.long(),
         moves_before=steps,
+        moves_after=steps + 1,
         forced_moves=no.long(),
         spare_cards=no + 30,
         drew_by_choice=steps < torch.tensor(draws).repeat(8),
+        drawn_before=no.long(),
     )._replace(**changes)
 
 
@@ -83,3 +92,37 @@ def test_each_kind_of_table_has_a_price_that_follows_its_own_draws(budget, price
     shaped.adapt_prices(hands(draws=[30, 0]))
     signs = (shaped.draw_prices - shaping.FIRST_DRAW_PRICE).sign().int().tolist()
     assert ", ".join(["same", "up", "down"][sign] for sign in signs) == prices
+
+
+def test_each_draw_of_a_turn_costs_more_than_the_one_before():
+    played = hands(draws=[5, 0], drawn_before=torch.arange(40)[:, None].expand(40, 16))
+    paid = Shaping(Settings(**TWO_KINDS)).penalties(played)[:5, 0]
+    assert paid[0] == shaping.FIRST_DRAW_PRICE
+    assert (paid.diff() > 0).all()
+
+
+@pytest.mark.parametrize(("budget", "pays"), [(1, [False, True]), ("none", [False, False])])
+def test_stalling_has_a_price_only_at_a_kind_of_table_whose_hands_are_long(budget, pays):
+    shaped, usual = Shaping(Settings(**TWO_KINDS, draw_budget=budget)), hands()
+    pace = torch.tensor([7, 9]).repeat(8)  # So the hands have 280 moves at one kind, and 360 at the other.
+    moves = {"moves_before": pace * usual.moves_before, "moves_after": pace * usual.moves_after}
+    dragging = hands(**moves, forced_moves=usual.forced_moves + pace - 1)
+    assert not shaped.penalties(dragging).any()
+    shaped.adapt_prices(dragging)
+    assert shaped.penalties(dragging).any(0)[:2].tolist() == pays
+    for _ in range(20):
+        shaped.adapt_prices(usual)
+    assert not shaped.penalties(dragging).any()
+
+
+def test_a_resumed_run_goes_on_with_its_prices(tmp_path, monkeypatch):
+    def adapt(shaped, _played):
+        for prices in shaped.state_dict().values():
+            prices += 1
+
+    monkeypatch.setattr(Shaping, "adapt_prices", adapt)
+    train(tmp_path, **TINY, decisions=ROLLOUT)
+    train(tmp_path, resume=True, decisions=2 * ROLLOUT)
+    tensors = checkpoint_in(tmp_path).tensors
+    assert tensors["shaping.draw_prices"].item() == pytest.approx(shaping.FIRST_DRAW_PRICE + 2)
+    assert tensors["shaping.stalling_weights"].item() == 2

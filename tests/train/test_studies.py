@@ -23,28 +23,27 @@ def snapshots_in(folder):
 
 
 @pytest.mark.parametrize(
-    ("against", "mix", "rival", "budget"),
+    ("against", "mix", "rival"),
     [
-        (None, None, "greedy", 1),
-        ("tips", {"tips": 1}, "tips", "none"),
-        (" Self, tips,self ,", {"self": 2, "tips": 1}, "tips", 1),
+        (None, None, "greedy"),
+        ("tips", {"tips": 1}, "tips"),
+        (" Self, tips,self ,", {"self": 2, "tips": 1}, "tips"),
         (
             ["champion@easy", "tips,random"],
             {"champion@easy": 1, "tips": 1, "random": 1},
             "champion@easy",
-            "none",
         ),
-        ({"self": 0.5, "random": 0, "tips": 2}, {"self": 0.5, "tips": 2}, "tips", 1),
-        ("self", {"self": 1}, "greedy", 1),
-        ("old, best.onnx", {"old, best.onnx": 1}, "old, best.onnx", "none"),
-        ("old, best.onnx@0.5", {"old, best.onnx@0.5": 1}, "old, best.onnx@0.5", "none"),
+        ({"self": 0.5, "random": 0, "tips": 2}, {"self": 0.5, "tips": 2}, "tips"),
+        ("self", {"self": 1}, "greedy"),
+        ("old, best.onnx", {"old, best.onnx": 1}, "old, best.onnx"),
+        ("old, best.onnx@0.5", {"old, best.onnx@0.5": 1}, "old, best.onnx@0.5"),
     ],
 )
-def test_a_mix_of_rivals_as_people_give_it(against, mix, rival, budget, tmp_path, monkeypatch):
+def test_a_mix_of_rivals_as_people_give_it(against, mix, rival, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "old, best.onnx").touch()
     settings = parse_settings({"against": against})
-    assert (settings.against, settings.curve_rival, settings.draw_budget) == (mix, rival, budget)
+    assert (settings.against, settings.curve_rival, settings.draw_budget) == (mix, rival, 1)
     (tmp_path / "settings.toml").write_text(settings.as_toml())
     assert parse_settings(read_toml(tmp_path / "settings.toml")) == settings
 

@@ -17,6 +17,7 @@ from ...engine.validation import validated
 from ..files import check_folder_for, write_atomically
 from ..networks.actor_critic import ActorCritic
 from ..networks.exporting import opponent_onnx
+from ..ppo.algorithm import PPO
 from ..settings import Settings, without_retired
 from .curve import CurvePoint
 
@@ -53,8 +54,11 @@ class Checkpoint:
     def weights(self) -> dict[str, Tensor]:
         return self._part("network")
 
-    def restore_optimizer(self, optimizer: torch.optim.Optimizer) -> None:
-        """A checkpoint from before the first step holds no state for it."""
+    def restore(self, ppo: PPO) -> None:
+        """All that it had adapted, besides the weights. What the checkpoint lacks starts afresh."""
+        for name, prices in self._part("shaping").items():
+            ppo.shaping.state_dict()[name].copy_(prices)
+        optimizer = ppo.optimizer
         state: dict[int, dict[str, Tensor]] = {}
         for name, tensor in self._part("optimizer").items():
             index, key = name.split(".")
@@ -73,15 +77,11 @@ class Checkpoint:
         }
 
 
-def save_checkpoint(
-    path: Path,
-    network: ActorCritic,
-    settings: Settings,
-    optimizer: torch.optim.Optimizer,
-    counters: RunCounters,
-) -> None:
-    tensors = {f"network.{name}": tensor for name, tensor in network.module.state_dict().items()}
-    for index, state in optimizer.state_dict()["state"].items():
+def save_checkpoint(path: Path, ppo: PPO, counters: RunCounters) -> None:
+    settings = ppo.settings
+    tensors = {f"network.{name}": tensor for name, tensor in ppo.network.module.state_dict().items()}
+    tensors |= {f"shaping.{name}": tensor for name, tensor in ppo.shaping.state_dict().items()}
+    for index, state in ppo.optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer.{index}.{key}": tensor for key, tensor in state.items()}
     tensors = {name: tensor.to("cpu", copy=True).contiguous() for name, tensor in tensors.items()}
     version = settings.first_kind.feature_version

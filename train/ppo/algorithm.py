@@ -58,13 +58,12 @@ class PPO:
         network: ActorCritic,
         settings: Settings,
         rng: np.random.Generator,
-        average_gradient: Callable[[Tensor], None] = lambda gradient: None,
+        average: Callable[[Tensor], None] = lambda tensor: None,
     ) -> None:
-        """`average_gradient` replaces a gradient with its mean over all the processes."""
+        """`average` replaces a tensor with its mean over all the processes."""
         self.network, self.settings, self.rng = network, settings, rng
         self.envs = envs_for(settings, seed=int(rng.integers(2**63)))
-        self.shaping = Shaping(settings)
-        self.average_gradient = average_gradient
+        self.shaping, self.average = Shaping(settings, average), average
 
         module = network.module.to(settings.device)
         self.weights = [weight for weight in module.parameters() if weight.requires_grad]
@@ -155,7 +154,7 @@ class PPO:
         metrics = {name: torch.stack([each[name] for each in logged]).mean().item() for name in logged[0]}
         if not all(map(math.isfinite, metrics.values())):
             raise FloatingPointError("the loss is not finite")
-        return metrics
+        return metrics | self.shaping.metrics()
 
     def gradient_step(self, minibatch: list[Samples], entropy_weight: float) -> dict[str, Tensor]:
         def backward(samples: Samples) -> tuple[dict[str, Tensor], Tensor]:
@@ -168,7 +167,7 @@ class PPO:
         losses, gradients = zip(*in_parallel(backward, minibatch), strict=True)
         size = max(sum(samples.inputs.size for samples in minibatch), 1)
         torch.div(sum(gradients[1:], gradients[0]), size, out=self.gradient)
-        self.average_gradient(self.gradient)
+        self.average(self.gradient)
         norm = self.gradient.norm()
         self.gradient /= (norm / MAX_GRAD_NORM).clamp(min=1)
         self.optimizer.step()

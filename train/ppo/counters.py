@@ -18,6 +18,8 @@ class TableCounters(NamedTuple):
     hands_capped: Tensor  # and those of them that reached `max_moves`.
     spare_cards: Tensor  # In the stock, or under the top card.
     by_choice: Tensor  # The set of legal moves that would be a draw or a pass by choice.
+    drawn: Tensor  # One at a time, in this turn.
+    legal_moves: Tensor  # How many there are.
 
 
 def counters_of(batch: Batch) -> TableCounters:
@@ -39,6 +41,8 @@ def read_table(table: Table, counters: Any, row: int) -> None:
     counters[2, row] = table.hands_capped
     counters[3, row] = table.stock_size + count(table.discards)
     counters[4, row] = by_choice(table.legal, table.phase)
+    counters[5, row] = table.drawn
+    counters[6, row] = count(table.legal)
 
 
 @kernel

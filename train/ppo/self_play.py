@@ -22,7 +22,7 @@ _TABLES_FOR_A_THREAD = 512  # At least.
 
 
 class Transitions(NamedTuple):
-    """What happened in a rollout, as steps × tables. A step is a decision, and the forced moves after it."""
+    """What happened in a rollout, as steps × tables. A step also plays the forced moves that follow."""
 
     seat: Tensor  # The mover.
     off_policy: Tensor  # Whether the move was a random one, and not the policy's.
@@ -32,10 +32,12 @@ class Transitions(NamedTuple):
     won: Tensor  # and, by seat too, who won it.
     hands_ended: Tensor  # A match has many hands.
     hands_capped: Tensor  # Those that were stopped at `max_moves`.
-    moves_before: Tensor  # How long the hand had lasted.
-    forced_moves: Tensor  # Those that followed, if the hand went on.
-    spare_cards: Tensor  # The most that were left to draw, before the step or after it.
-    drew_by_choice: Tensor  # Whether the mover drew or passed with a card to lay.
+    moves_before: Tensor  # How long the hand in play had lasted,
+    moves_after: Tensor  # and has now.
+    forced_moves: Tensor  # Those between this decision and the next, if that is in the same hand.
+    spare_cards: Tensor  # The most cards that were left to draw, at either.
+    drew_by_choice: Tensor  # Whether the mover drew or passed with a card to lay,
+    drawn_before: Tensor  # and how many cards it had drawn in this turn.
 
 
 def envs_for(settings: Settings, seed: int) -> list["SelfPlayEnv"]:
@@ -112,7 +114,7 @@ class SelfPlayEnv:
     def end_rollout(self) -> Transitions:
         """What has happened since the last call."""
         seat, action, off_policy, rival, done, won = map(torch.stack, zip(*self._steps, strict=True))
-        counters = [torch.stack(field) for field in zip(*self._counters, strict=True)]
+        counters = TableCounters(*map(torch.stack, zip(*self._counters, strict=True)))
         before, after = (TableCounters(*(each[part] for each in counters)) for part in np.s_[:-1, 1:])
         self._steps, self._counters = [], self._counters[-1:]
 
@@ -120,7 +122,8 @@ class SelfPlayEnv:
         is_learner = all_learn | (seat == self._own_seat)
         # At its own tables the network takes the next seat, so that it also meets a rival's loose play.
         self._own_seat = (self._own_seat + self._is_self[self._rival]) % self._players
-        hands_ended = after.hands_ended - before.hands_ended
+        later = _at_next_decision(counters) if self._has_loose_play else after
+        goes_on = (before.legal_moves > 1) & (later.hands_ended == before.hands_ended)
         return Transitions(
             seat=seat,
             off_policy=off_policy,
@@ -128,12 +131,14 @@ class SelfPlayEnv:
             learners=torch.where(all_learn, self._players, 1),
             done=done,
             won=won,
-            hands_ended=hands_ended,
+            hands_ended=after.hands_ended - before.hands_ended,
             hands_capped=after.hands_capped - before.hands_capped,
             moves_before=before.moves,
-            forced_moves=(after.moves - before.moves - 1) * (hands_ended == 0),
-            spare_cards=torch.maximum(before.spare_cards, after.spare_cards),
+            moves_after=after.moves,
+            forced_moves=(later.moves - before.moves - 1) * goes_on,
+            spare_cards=torch.maximum(before.spare_cards, later.spare_cards),
             drew_by_choice=(before.by_choice >> action & 1).bool(),
+            drawn_before=before.drawn,
         )
 
     def _fixed_agents_moves(self) -> Tensor:
@@ -157,3 +162,11 @@ class SelfPlayEnv:
         """A number for each table. Every thread draws those of all, so that a table's are the same in any."""
         device = self._generator.device
         return torch.rand(self._all_tables, generator=self._generator, device=device)[self.tables]
+
+
+def _at_next_decision(counters: TableCounters) -> TableCounters:
+    """For each step, as they are when someone next has a choice. A loose table stops at forced moves too."""
+    last = len(counters.moves) - 1
+    times = torch.arange(1, last + 1, device=counters.moves.device)[:, None]
+    next_choice = torch.where(counters.legal_moves[1:] > 1, times, last).flip(0).cummin(0).values.flip(0)
+    return TableCounters(*(each.gather(0, next_choice) for each in counters))

@@ -1,7 +1,10 @@
 """Reward shaping: all that keeps a hand short, and the network from hoarding cards.
 
-A price is a share of a win.
+A price is a share of a win. No fixed one serves: a low one drifts back to hoarding, and a high one loses
+games. So each kind of table has prices of its own, which follow how its hands go.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 import torch
@@ -11,47 +14,70 @@ from ..settings import Settings
 from .self_play import Transitions
 
 FIRST_DRAW_PRICE, CHEAPEST_DRAW, DEAREST_DRAW = 0.1, 0.02, 0.3
-RISE, FALL = 0.25, 0.04  # The most in one rollout. Hoarding is learned quickly, and unlearned slowly.
-FEW_DRAWS = 10  # Fewer than these in a rollout are mostly luck, and move the price less.
+DRAW_RISE, DRAW_FALL = 0.25, 0.04  # The most in a rollout. Hoarding is learned quickly, and unlearned slowly.
+DRAW_SURCHARGE = 0.5  # The share of its price that a draw costs more, for each before it in the turn.
+
+LONG_HAND = 300  # Moves. At any standard table, about 4% of the hands between simple bots pass it.
+USUAL_LONG_HANDS = 0.05  # While no more than this share do, stalling is free.
+STALLING_STEP, DEAREST_STALLING = 0.1, 2.0  # Of the weight of the next two prices.
+DELAY_PRICE = 0.02  # For each forced move, in the second half of a long hand and after it.
 CIRCLING_PRICE = 0.2
 FEWEST_SPARE_CARDS = 3  # With no more in the stock and under the top card, the wild cards alone go round.
-DELAY_PRICE = 0.02
-LONG_HAND = 150  # Moves.
+
+FEW = 10  # Counts below this in a rollout are mostly luck, and move a price less.
 
 
 class Shaping:
-    """Keeps a price on drawing by choice for each kind of table. With no `draw_budget`, nothing has one."""
+    """With no `draw_budget`, nothing has a price. `average` takes a mean over the processes, in place."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, average: Callable[[Tensor], None] = lambda counts: None) -> None:
         numbers: dict[object, int] = {}
-        kinds = [numbers.setdefault((k.game, k.rules, k.players), len(numbers)) for k in settings.kinds()]
+        kinds = [numbers.setdefault(kind, len(numbers)) for kind in settings.kinds()]
         self._kind = torch.tensor(np.resize(kinds, settings.tables), device=settings.device)
-        self._draw_budget = settings.draw_budget
-        self.draw_prices = torch.full((len(numbers),), FIRST_DRAW_PRICE, device=settings.device)
+        self._draw_budget, self._average = settings.draw_budget, average
+        self.stalling_weights = torch.zeros(len(numbers), device=settings.device)
+        self.draw_prices = self.stalling_weights + FIRST_DRAW_PRICE * (settings.draw_budget != "none")
+
+    def state_dict(self) -> dict[str, Tensor]:
+        return {"draw_prices": self.draw_prices, "stalling_weights": self.stalling_weights}
+
+    def metrics(self) -> dict[str, float]:
+        """Means over the tables."""
+        means = (each[self._kind].mean().item() for each in (self.draw_prices, self.stalling_weights))
+        return dict(zip(("draw_price", "stalling_weight"), means, strict=True))
 
     def rewards(self, played: Transitions) -> Tensor:
         """1 for a win, by seat. A hand that reaches `max_moves` is nobody's, so stalling wins nothing."""
         return (played.won & (played.hands_capped == 0)[..., None]).float()
 
-    def penalties(self, played: Transitions) -> Tensor | float:
-        if self._draw_budget == "none":
-            return 0.0
-        return _priced_draws(played) * self.draw_prices[self._kind] + stalling_price(played)
+    def penalties(self, played: Transitions) -> Tensor:
+        draws = _own_draws(played) * (1 + DRAW_SURCHARGE * played.drawn_before)
+        stalling = stalling_price(played)
+        return self.draw_prices[self._kind] * draws + self.stalling_weights[self._kind] * stalling
 
     def adapt_prices(self, played: Transitions) -> None:
-        """No fixed price serves: a low one drifts back to hoarding, and a high one loses games."""
         if self._draw_budget == "none":
             return
-        made, allowed = (
-            torch.zeros_like(self.draw_prices).index_add_(0, self._kind, draws.sum(0).float())
-            for draws in (_priced_draws(played), self._draw_budget * played.learners * played.hands_ended)
-        )
-        excess = (made - allowed) / torch.maximum(made, allowed).clamp(min=FEW_DRAWS)
-        self.draw_prices *= 1 + excess * torch.where(excess > 0, RISE, FALL)
+        excess = self._excess(_own_draws(played), self._draw_budget * played.learners * played.hands_ended)
+        self.draw_prices *= 1 + excess * torch.where(excess > 0, DRAW_RISE, DRAW_FALL)
         self.draw_prices.clamp_(CHEAPEST_DRAW, DEAREST_DRAW)
 
+        became_long = (played.moves_before <= LONG_HAND) & (played.moves_after > LONG_HAND)
+        self.stalling_weights += STALLING_STEP * self._excess(
+            became_long, USUAL_LONG_HANDS * played.hands_ended
+        )
+        self.stalling_weights.clamp_(0, DEAREST_STALLING)
 
-def _priced_draws(played: Transitions) -> Tensor:
+    def _excess(self, happened: Tensor, allowed: Tensor) -> Tensor:
+        """For each kind of table, from -1 where nothing happened to 1 where nothing was allowed."""
+        by_table = torch.stack([happened.sum(0).float(), allowed.sum(0).float()])
+        counts = by_table.new_zeros(2, len(self.draw_prices)).index_add_(1, self._kind, by_table)
+        self._average(counts)
+        return (counts[0] - counts[1]) / counts.amax(0).clamp(min=FEW)
+
+
+def _own_draws(played: Transitions) -> Tensor:
+    """The draws and passes by choice that the policy made."""
     return played.drew_by_choice & played.is_learner & ~played.off_policy
 
 
@@ -62,4 +88,5 @@ def stalling_price(played: Transitions) -> Tensor:
     broke the circle. Sampled moves soon do, but best moves never would, so it costs at once.
     """
     circles = (played.spare_cards <= FEWEST_SPARE_CARDS) & (played.forced_moves > 1)
-    return CIRCLING_PRICE * circles + DELAY_PRICE * played.forced_moves * (played.moves_before > LONG_HAND)
+    delays = played.forced_moves * (played.moves_before > LONG_HAND // 2)
+    return CIRCLING_PRICE * circles + DELAY_PRICE * delays

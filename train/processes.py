@@ -16,7 +16,7 @@ class Processes:
         self.size = int(os.environ.get("WORLD_SIZE", 1))
         self.rank = int(os.environ.get("RANK", 0)) if self.size > 1 else 0
         self.leads = self.rank == 0
-        self._gradient_group: Any = None
+        self._device_group: Any = None
 
     def __enter__(self) -> Self:
         if self.size > 1:
@@ -61,9 +61,9 @@ class Processes:
             raise ValueError(f"device cuda needs a GPU for each process, and this machine has {count}")
         torch.cuda.set_device(index)
         if self.size > 1:
-            self._gradient_group = dist.new_group(backend="nccl")
+            self._device_group = dist.new_group(backend="nccl")
 
-    def average(self, gradient: torch.Tensor) -> None:
+    def average(self, tensor: torch.Tensor) -> None:
         if self.size > 1:
-            dist.all_reduce(gradient, group=self._gradient_group)
-            gradient /= self.size
+            dist.all_reduce(tensor, group=self._device_group)
+            tensor /= self.size

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 
-from ..folder.checkpoint import RunCounters, save_checkpoint, write_opponent
-from ..folder.curve import draw_curve
-from ..folder.monitor import Monitor
-from ..folder.opening import RunFolder
-from ..networks.actor_critic import ActorCritic
-from .algorithm import PPO
+from .folder.checkpoint import RunCounters, save_checkpoint, write_opponent
+from .folder.curve import draw_curve
+from .folder.monitor import Monitor
+from .folder.opening import RunFolder
+from .networks.actor_critic import ActorCritic
+from .ppo.algorithm import PPO
 from .processes import Processes
 
 
@@ -27,12 +27,10 @@ def learn(run: RunFolder, network: ActorCritic, processes: Processes) -> None:
     rng = np.random.default_rng([settings.seed, processes.rank, counters.decisions])
     ppo = PPO(network, settings, rng, processes.average)
     if run.checkpoint:
-        run.checkpoint.restore_optimizer(ppo.optimizer)
+        run.checkpoint.restore(ppo)
 
     def save() -> None:
-        processes.from_leader(
-            lambda: save_checkpoint(run.checkpoint_path, network, settings, ppo.optimizer, counters)
-        )
+        processes.from_leader(lambda: save_checkpoint(run.checkpoint_path, ppo, counters))
 
     save()
     processes.from_leader(run.write_settings)
