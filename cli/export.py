@@ -15,6 +15,7 @@ def command(
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The .onnx file to write.")],
     network: NetworkOption = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Turn a checkpoint or a MaskablePPO .zip into an .onnx opponent.
 
@@ -22,6 +23,8 @@ def command(
     """
     if out.suffix.lower() != ".onnx":
         raise ValueError(f"--out must name an .onnx file, not {out}")
+    if out.exists() and not force:
+        raise ValueError(f"{out} already exists; choose another --out, or give --force to replace it")
     if checkpoint.suffix.lower() == ".zip":
         if network:
             raise ValueError("a .zip holds its own network, so leave --network out")

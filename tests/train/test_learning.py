@@ -42,8 +42,8 @@ def crazy_eights(tmp_path_factory):
     """The folder of a best response to a file, with the opponent that `eights export` made of it."""
     folder = tmp_path_factory.mktemp("crazy_eights")
     rival = Path(__file__).parents[2] / "models" / "crazy_eights.onnx"
-    train(folder, **TINY | {"game": "crazy_eights"}, against=str(rival), decisions=1000).unlink()
-    assert main(["export", str(folder), "--out", str(folder / "opponent.onnx")]) == 0
+    train(folder, **TINY | {"game": "crazy_eights"}, against=str(rival), decisions=1000).write_bytes(b"")
+    assert main(["export", str(folder), "--out", str(folder / "opponent.onnx"), "--force"]) == 0
     return folder
 
 
@@ -130,7 +130,8 @@ def test_a_best_response_to_the_other_games_opponent_is_refused(black_jack, tmp_
         ("checkpoint.safetensors", "absent/new.onnx", "there is no folder"),
         ("absent.safetensors", "new.onnx", "there is no checkpoint"),
         ("tensorboard", "new.onnx", "there is no checkpoint"),
-        ("opponent.onnx", "opponent.onnx", "is not a checkpoint"),
+        ("opponent.onnx", "new.onnx", "is not a checkpoint"),
+        ("checkpoint.safetensors", "opponent.onnx", "already exists; choose another --out, or give --force"),
     ],
 )
 def test_a_bad_export_changes_nothing(black_jack, source, out, cause, capsys):
