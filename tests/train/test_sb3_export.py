@@ -13,10 +13,13 @@ from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, FlattenExtractor
 from stable_baselines3.common.vec_env import VecNormalize
 
+from eights.agents import load
 from eights.agents.networks.opponent_file import OpponentFile
 from eights.engine import Batch
 from eights.envs.gym_env import EightsEnv
 from eights.envs.sb3 import EightsVecEnv
+from eights.envs.spaces import history_space
+from eights.train import export
 from eights.train.sb3 import export_zip
 
 
@@ -86,6 +89,29 @@ def test_a_model_of_house_rules_plays_the_game_that_it_last_saw(steps, games, tm
 )
 def test_other_models_are_refused_with_the_cause(make, cause, tmp_path):
     assert_refused(saved(make(), tmp_path), cause)
+
+
+def test_a_policy_on_a_dict_is_refused_with_a_way_on_that_works(tmp_path):
+    class OnADict(torch.nn.Module):
+        def __init__(self, policy):
+            super().__init__()
+            self.policy = policy
+
+        def forward(self, observation, history):
+            features = self.policy.extract_features({"observation": observation, "history": history})
+            return self.policy.action_net(self.policy.mlp_extractor.forward_actor(features))
+
+    env = EightsEnv()
+    env.observation_space = gymnasium.spaces.Dict(observation=env.observation_space, history=history_space())
+    path = saved(MaskablePPO("MultiInputPolicy", env), tmp_path)
+    assert_refused(path, "reads a dict of observation, history.*pass it to eights.train.export")
+
+    policy = MaskablePPO.load(path, device="cpu").policy
+    export(OnADict(policy), tmp_path / "out.onnx", game="crazy_eights")
+    batch = Batch(size=20, seed=1)
+    given = {"observation": batch.observation, "history": batch.history()}
+    best, _ = policy.predict(given, action_masks=batch.action_mask, deterministic=True)
+    assert np.array_equal(load(tmp_path / "out.onnx").act_batch(batch), best)
 
 
 def test_a_policy_with_logits_of_its_own_is_refused_rather_than_misread(tmp_path):

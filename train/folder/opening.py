@@ -17,7 +17,8 @@ from ...engine import Batch
 from ...engine.rules.options import Options
 from ..files import write_atomically
 from ..networks.actor_critic import ActorCritic
-from ..networks.supplied import Maker, SuppliedNetwork, check_trainable
+from ..networks.checking import check_trainable
+from ..networks.supplied import Maker, SuppliedNetwork
 from ..settings import CHANGEABLE, Settings, parse_settings
 from .checkpoint import CHECKPOINT_NAME, Checkpoint, load_checkpoint
 from .starting import Weights, first_network, restored_network

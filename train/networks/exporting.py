@@ -21,9 +21,17 @@ from ..files import check_folder_for, write_atomically
 from ..settings import Settings
 from .actor_critic import ActorCritic
 from .designed import DesignedNetwork, designed_onnx
-from .serving import NO_SECOND_OUTPUT, SAMPLES, FrozenModule, Served, sample_inputs
+from .serving import (
+    NO_SECOND_OUTPUT,
+    SAMPLES,
+    FrozenModule,
+    Served,
+    check_finite,
+    fault_in_chance,
+    sample_inputs,
+)
 
-TOLERANCE = 1e-4
+TOLERANCE = 1e-3  # Rounding grows as a network trains, and must not cost a run its file.
 _OPSET, _IR_VERSION = 18, 8  # The oldest that torch writes, and its own IR. onnxruntime 1.16 opens them.
 
 
@@ -52,7 +60,7 @@ def export_for(
     """`export`, for the games of these `tables`. The network is tried at the first."""
     check_folder_for(path)
     served = Served(network)
-    fault = served.fault_in_chance(sample_inputs(tables[0]))
+    fault = fault_in_chance(served.network, sample_inputs(tables[0]))
     if fault not in (None, NO_SECOND_OUTPUT):
         warnings.warn(
             f"the network's second output is no chance of winning: {fault}. The file has no `value`.",
@@ -67,7 +75,7 @@ def opponent_onnx(network: ActorCritic, settings: Settings, training: Mapping[st
     table, games = settings.first_kind, settings.games_dealt
     if isinstance(network, DesignedNetwork):
         return designed_onnx(network, table, games, training)
-    return onnx_of(Served(network.module, masks_promises=network.masks_promises), table, games, training)
+    return checked_onnx(Served(network.module, masks_promises=network.masks_promises), table, games, training)
 
 
 def frozen_agent(network: ActorCritic, settings: Settings) -> LearnedAgent:
@@ -79,28 +87,31 @@ def frozen_agent(network: ActorCritic, settings: Settings) -> LearnedAgent:
 
 
 def checked_onnx(served: Served, table: Options, games: Sequence[str], training: Mapping[str, Any]) -> bytes:
-    """Open the file as `load` will, and hold it to torch's logits for one table and for many."""
-    content, samples = onnx_of(served, table, games, training), sample_inputs(table)
+    """Open the file as `load` will, and hold it to torch's answers for one table and for many."""
+    samples = sample_inputs(table)
     with torch.no_grad():
-        expected = served(*samples)[0].numpy()
+        expected = served(*samples)
+    content = _onnx_of(served, table, games, training)
     try:
         file = OpponentFile(content, "the exported file")
-        answers = [file.run(*(sample[:rows].numpy() for sample in samples))[0] for rows in (1, SAMPLES)]
+        answers = [file.run(*(sample[:rows].numpy() for sample in samples)) for rows in (1, SAMPLES)]
     except Exception as error:  # onnxruntime's errors share no narrower base.
         raise ValueError(
             f"nothing was written, since {error}. A network must take any number of rows; a call of len(), "
             "or a GRU or an LSTM without batch_first, can fix that number when torch traces it"
         ) from error
-    for logits in answers:
-        if not np.allclose(logits, expected[: len(logits)], rtol=TOLERANCE, atol=TOLERANCE):
-            raise ValueError(
-                "the exported logits differ from the network's, so nothing was written. A network must "
-                "answer each row by itself, and the same way each time"
-            )
+    check_finite(torch.from_numpy(answers[-1][0]), samples[2], "once exported, the network")
+    for answer in answers:
+        for name, found, wanted in zip(("logits", "chances of winning"), answer, expected, strict=False):
+            if found is None or not np.allclose(found, wanted[: len(found)], rtol=TOLERANCE, atol=TOLERANCE):
+                raise ValueError(
+                    f"the exported {name} differ from the network's, so nothing was written. A network "
+                    "must answer each row by itself, and the same way each time"
+                )
     return content
 
 
-def onnx_of(served: Served, table: Options, games: Sequence[str], training: Mapping[str, Any]) -> bytes:
+def _onnx_of(served: Served, table: Options, games: Sequence[str], training: Mapping[str, Any]) -> bytes:
     inputs = ["observation", "action_mask", "history"][: 2 + served.reads_history]
     for exporter in ("torch.onnx", "onnxscript"):
         logging.getLogger(exporter).setLevel(logging.ERROR)

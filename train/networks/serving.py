@@ -4,7 +4,7 @@ import contextlib
 import copy
 import inspect
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
 from ...agents import load
 from ...agents.networks.learned import ILLEGAL_LOGIT, Floats, Network
@@ -72,15 +73,75 @@ def blaming(what: str) -> Iterator[None]:
         raise ValueError(f"{what}: {type(error).__name__}: {error}{''.join(places[-1:])}") from error
 
 
+@torch.no_grad()
+def fault_in_chance(module: nn.Module, samples: tuple[Tensor, ...]) -> str | None:
+    """Why its second output is no chance of winning, if it is none. Raise if its first is not logits."""
+    observations, masks, history = samples
+    must = f"at this table a network must map {observations.shape[1]} features to {masks.shape[1]} logits"
+    with blaming(must):
+        logits, second = outputs_of(module, inputs_of(module), *samples)
+    if not isinstance(logits, Tensor):
+        raise ValueError(f"{must}: it returns a {type(logits).__name__}")
+    if logits.shape != masks.shape:
+        raise ValueError(f"{must}: for {len(masks)} rows, its logits have shape {tuple(logits.shape)}")
+    check_finite(logits.where(masks, 0), history, "the network")
+    if second is None:
+        return NO_SECOND_OUTPUT
+    if not isinstance(second, Tensor) or second.numel() != len(observations):
+        return "it is not one number for each observation"
+    outside = second[~((second >= 0) & (second <= 1))]
+    return f"it gave {outside[0]:.3g}, which is not from 0 to 1" if len(outside) else None
+
+
+def check_finite(logits: Tensor, history: Tensor, whose: str) -> None:
+    faulty_rows = ~logits.isfinite().all(dim=1)
+    if not faulty_rows.any():
+        return
+    fault = f"{whose} gives logits that are not finite numbers"
+    if (history[faulty_rows] == NO_EVENT).all():
+        fault += (
+            " when the history is empty, as it is at a hand's first move. If the network masks the padding, "
+            "leave one place unmasked, such as the last"
+        )
+    raise ValueError(fault)
+
+
+def deterministic(module: nn.Module) -> nn.Module:
+    """Dropout and batch statistics are off, since PPO compares a move's chance now with its chance then."""
+    for layer in module.eval().modules():
+        # Out of training mode, cuDNN gives an RNN no gradient, and attention takes a path with other results.
+        if isinstance(layer, nn.RNNBase | nn.MultiheadAttention):
+            layer.training, layer.dropout = True, 0.0
+        elif isinstance(layer, nn.TransformerEncoderLayer):
+            layer.training = True
+    return module
+
+
+def copy_of(module: nn.Module) -> nn.Module:
+    """A deep copy on the CPU. Torch alone cannot copy a module that holds a result of its `forward`."""
+    with _DetachingResults():
+        copied = copy.deepcopy(module)
+    return copied.cpu()
+
+
+class _DetachingResults(TorchFunctionMode):
+    def __torch_function__(
+        self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        if func is Tensor.__deepcopy__ and not args[0].is_leaf:
+            return args[0].detach().clone()
+        return func(*args, **kwargs or {})
+
+
 class Served(nn.Module):
     """A copy of a module on the CPU, with the inputs and outputs of an opponent's file."""
 
     def __init__(self, network: nn.Module, has_value: bool = True, masks_promises: bool = False) -> None:
         super().__init__()
-        self.network, self.names = copy.deepcopy(network).cpu(), inputs_of(network)
+        self.eval()
+        self.network, self.names = deterministic(copy_of(network)), inputs_of(network)
         self.has_value, self.masks_promises = has_value, masks_promises
         self.reads_history = "history" in self.names
-        self.eval()
 
     def forward(
         self, observation: Tensor, action_mask: Tensor, history: Tensor | None = None
@@ -90,26 +151,6 @@ class Served(nn.Module):
             logits = torch.where(torch.arange(len(MOVES)) == CALL_CARDS, MASKED_LOGIT, logits)
         masked = torch.where(action_mask, logits, ILLEGAL_LOGIT)
         return (masked, chance.reshape(-1)) if self.has_value else (masked,)
-
-    @torch.no_grad()
-    def fault_in_chance(self, samples: tuple[Tensor, ...]) -> str | None:
-        """Why its second output is no chance of winning, if it is none. Raise if its first is not logits."""
-        observations, masks = samples[:2]
-        must = f"at this table a network must map {observations.shape[1]} features to {masks.shape[1]} logits"
-        with blaming(must):
-            logits, second = outputs_of(self.network, self.names, *samples)
-        if not isinstance(logits, Tensor):
-            raise ValueError(f"{must}: it returns a {type(logits).__name__}")
-        if logits.shape != masks.shape:
-            raise ValueError(f"{must}: for {len(masks)} rows, its logits have shape {tuple(logits.shape)}")
-        if not logits[masks].isfinite().all():
-            raise ValueError("the network gives logits that are not finite numbers, so nothing was written")
-        if second is None:
-            return NO_SECOND_OUTPUT
-        if not isinstance(second, Tensor) or second.numel() != len(observations):
-            return "it is not one number for each observation"
-        outside = second[~((second >= 0) & (second <= 1))]
-        return f"it gave {outside[0]:.3g}, which is not from 0 to 1" if len(outside) else None
 
 
 class FrozenModule(Network):

@@ -1,9 +1,8 @@
 """A network that the user supplies: finding it, and training it."""
 
-import copy
 import importlib.util
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +12,15 @@ from torch import Tensor, nn
 from ...engine import Batch
 from ...engine.knowledge.features import OBSERVATION_SIZES
 from ...engine.rules.notation import plain_word
-from ...engine.rules.options import Options
 from ..settings import Settings
 from .actor_critic import ActorCritic, Inputs, Rows
-from .exporting import checked_onnx
-from .serving import Served, blaming, inputs_of, outputs_of, sample_inputs
+from .serving import blaming, deterministic, fault_in_chance, inputs_of, outputs_of, sample_inputs
 
 Maker = Callable[[int, int], nn.Module]
 """Makes a network from the size of an observation and the number of actions."""
 
 MLP = "mlp"
 _EPSILON = 1e-6  # A chance is kept this far from 0 and 1, where its log-odds have no end.
-_NOISE = (0.1, 1.0)  # Deviations of noise on every weight, to stand in for what training may do.
 
 
 class Mlp(nn.Module):
@@ -51,9 +47,9 @@ class SuppliedNetwork(ActorCritic):
         if not isinstance(module, nn.Module):
             found = type(module).__name__
             raise ValueError(f"network: {settings.network_name} must make a torch module, not a {found}")
-        super().__init__(_deterministic(module), settings.masks_promises)
+        super().__init__(deterministic(module), settings.masks_promises)
         self.input_names = inputs_of(module)
-        if fault := Served(module.cpu()).fault_in_chance(sample_inputs(table)):
+        if fault := fault_in_chance(module.cpu(), sample_inputs(table)):  # Lazy layers get weights here.
             raise ValueError(f"the network's second output must be its chance of winning, but {fault}")
 
     def observe(self, batch: Batch, rows: Rows = slice(None)) -> Inputs:
@@ -69,29 +65,6 @@ class SuppliedNetwork(ActorCritic):
             return nothing, nothing
         logits, chance = outputs_of(self.module, self.input_names, *inputs.features)
         return logits[inputs.decision, inputs.action], chance.reshape(-1).logit(_EPSILON)
-
-
-def check_trainable(network: SuppliedNetwork, table: Options, games: Sequence[str]) -> None:
-    """Raise `ValueError` now if it could not be trained or exported."""
-    if not any(weight.requires_grad for weight in network.module.parameters()):
-        raise ValueError("the network has no weights to learn")
-    samples, perturbed = sample_inputs(table), copy.deepcopy(network.module)
-    with blaming("the network has no gradient"):
-        logits, chance = outputs_of(perturbed, network.input_names, *samples)
-        (logits[samples[1]].sum() + chance.sum()).backward()
-
-    generator = torch.Generator().manual_seed(0)
-    with torch.no_grad():
-        for deviation in _NOISE:
-            for weight in perturbed.parameters():
-                if weight.requires_grad:
-                    weight.add_(torch.randn(weight.shape, generator=generator), alpha=deviation)
-            chance = outputs_of(perturbed, network.input_names, *samples)[1]
-            if ((chance < 0) | (chance > 1)).any():
-                raise ValueError(
-                    "the network's chance of winning leaves 0 to 1 as its weights change; end it in a sigmoid"
-                )
-    checked_onnx(Served(network.module, masks_promises=network.masks_promises), table, games, {})
 
 
 def maker_named(network: str | Maker) -> tuple[Maker, str]:
@@ -134,11 +107,3 @@ def _module_at(file: Path) -> Any:
 def _module_named(name: str) -> Any:
     sys.path.append(str(Path.cwd()))  # A console script leaves it out.
     return importlib.import_module(name)
-
-
-def _deterministic(module: nn.Module) -> nn.Module:
-    """Dropout and batch statistics are off, since PPO compares a move's chance now with its chance then."""
-    for layer in module.eval().modules():
-        if isinstance(layer, nn.RNNBase):  # cuDNN gives these a gradient only in training mode.
-            layer.train().dropout = 0.0
-    return module

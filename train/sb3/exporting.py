@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from gymnasium.spaces import Discrete
+from gymnasium.spaces import Dict, Discrete
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.save_util import load_from_zip_file
 
@@ -74,6 +74,12 @@ def _tables_of(saved: dict[str, Any]) -> list[Options]:
             f"it is from another algorithm than MaskablePPO (its policy is {saved['policy_class'].__name__})"
         )
     observations, actions = saved["observation_space"], saved["action_space"]
+    if isinstance(observations, Dict):
+        raise ValueError(
+            f"its policy reads a dict of {', '.join(observations.keys())}, and only you know how a wrapper "
+            "made that. Write a torch module whose forward makes the dict from observation and history, and "
+            "returns the policy's logits; then pass it to eights.train.export"
+        )
     version = feature_version_of(observations)
     games = [
         game for game in GAMES if actions == Discrete(ACTION_COUNTS[game] if version == 1 else len(MOVES))
