@@ -11,7 +11,6 @@ import numpy as np
 from ..engine import Game, IllegalMove
 from ..engine.log import LoggedTable
 from ..engine.rules.illegal import refusal
-from ..engine.rules.names import parse_move
 from ..engine.tables import Actions, Rows, Seeds, Tables
 from .base import Agent, BuiltInAgent, choose
 from .stopping import stop_if_asked
@@ -190,7 +189,7 @@ def legal_action(agent: Agent, move: object, log: LoggedTable) -> int:
     if not isinstance(move, str):
         raise BadAnswer(name, f"returned {reprlib.repr(move)}, not the name of a legal move", is_a_move=False)
     try:
-        action = parse_move(move)
+        action = log.options.naming.parse_move(move)
     except ValueError as error:
         raise BadAnswer(name, str(error)) from None
     if not log.legal >> action & 1:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from ..agents import Agent, BuiltInAgent, load
 from ..agents.base import check_table
 from ..agents.seating import answers_many
-from ..engine.rules.house import GAMES
 from ..engine.rules.options import Options
+from ..engine.rules.variants import GAMES
 
 AgentLike = str | os.PathLike[str] | Agent | BuiltInAgent
 
@@ -77,7 +77,7 @@ def _check_table(agent: BuiltInAgent, name: str, options: Options) -> None:
     try:
         check_table(agent, options)
     except ValueError as error:
-        (other,) = set(GAMES) - {options.game}
+        other = next(game for game in GAMES if game != options.game)
         try:
             check_table(agent, Options(other))
         except ValueError:

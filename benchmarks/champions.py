@@ -9,7 +9,7 @@ from measure import against_itself, print_table, win_rate
 
 from eights.agents import LEVELS, load
 from eights.engine import Batch
-from eights.engine.rules.house import GAMES
+from eights.engine.rules.variants import GAMES
 
 KINDS = {
     "crazy_eights": {"hand": {"match": False}, "match": {"match": True}},

@@ -41,7 +41,7 @@ class Positions:
         rows, seats = np.arange(len(tables)), tables["seats"]
         rival = seats[rows, (tables["turn"] + tables["direction"]) % tables["players"]]
         self.legal = masks_of(tables["legal"], len(MOVES))
-        self.hand = masks_of(seats["hand"][rows, tables["turn"]], len(MOVES))
+        self.hand = masks_of(seats["hand"]["kinds"][rows, tables["turn"]], len(MOVES))
         self.playable = self.legal & self.hand
         self.is_opening = ~some(self.legal & ~self.hand)  # Later in a turn, a move that closes it is legal.
         self.in_force = IN_SUIT[tables["suit"]]

@@ -22,7 +22,7 @@ from eights.agents import load
 from eights.agents.base import choose
 from eights.arena.duels.tally import interval
 from eights.engine.rules.options import Options
-from eights.engine.rules.table import MAX_SEATS, NOBODY
+from eights.engine.rules.table import NOBODY
 from eights.engine.tables import Tables
 
 STYLES: dict[str, dict] = {
@@ -96,7 +96,7 @@ def print_shares(title: str, heading: str, shares: Shares) -> None:
 
 def print_calls(games: int, seed: int) -> None:
     rows = []
-    for players in range(2, MAX_SEATS + 1):
+    for players in range(2, 7):
         options = Options("black_jack", players, calls="manual")
         shares, finished = self_play(options, games, seed + players, CALLS, ["champion"])
         counted = [*(row["champion"] for row in shares.values()), finished]

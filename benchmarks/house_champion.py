@@ -12,7 +12,8 @@ from eights.agents import load
 from eights.agents.base import choose
 from eights.arena import evaluate
 from eights.engine import Batch, random_rules
-from eights.engine.rules.house import GAMES, PRESETS
+from eights.engine.rules.house import PRESETS
+from eights.engine.rules.variants import GAMES
 
 PLAYED_PRESETS = [preset for preset in PRESETS if preset != "tiny"]
 PARTS = ("manner", "wins", "random")

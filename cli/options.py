@@ -95,7 +95,8 @@ def table_options(
 
 def house_rules(game: str, rules: str | None, rule: list[str] | None) -> dict[str, Any]:
     """The changes to `game` that `--rules` and `--rule` make together, as plain JSON."""
-    from ..engine.rules.house import GAMES, rules_of
+    from ..engine.rules.house import rules_of
+    from ..engine.rules.variants import GAMES
     from ..engine.validation import one_of
 
     return rules_of(one_of("game", game, GAMES), rules, assigned("--rule", rule)).changes()

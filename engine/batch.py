@@ -26,7 +26,7 @@ class Batch:
     """`size` tables with `Game`'s options, stepped together on the "cpu" or on "cuda".
 
     `observation`, `action_mask` and `turn` have one row a table, for the seat to move. They, and the arrays
-    that `step` returns, are overwritten by every step. `reward` is "win" or, in Crazy Eights, "points".
+    that `step` returns, are overwritten by every step. `reward` is "win" or, in a game with scores, "points".
     Given a list of `rules`, table `i` keeps `rules[i % len(rules)]`. Without `redeal`, a finished table
     stays finished, and its action is ignored. A bad option raises a `ValueError`.
     """
@@ -65,7 +65,9 @@ class Batch:
         given = list(games) if isinstance(games, Iterable) else []
         if not 1 <= len(given) <= MAX_TABLES or not all(isinstance(game, Game) for game in given):
             raise ValueError(f"games must be a list of 1 to {MAX_TABLES:,} Game objects")
-        if len({(game.name, game.options.feature_version) for game in given}) > 1:
+        kinds = {game.options for game in given}
+        mixes_rules = any(kind.feature_version == 1 for kind in kinds) and any(kind.rules for kind in kinds)
+        if len({kind.game for kind in kinds}) > 1 or mixes_rules:
             raise ValueError("games must be of one game, and all or none of them have house rules")
         copies = {id(game): game.log for game in given}  # Search branches one game many times.
         copies = {key: log.copy() for key, log in copies.items()}
@@ -86,11 +88,11 @@ class Batch:
         self._origins: Sequence[LoggedTable] = ()
         self._backend = _backend(device)
         self.arrays = Arrays(*map(self._backend.to_device, arrays_for(tables)))
-        self._backend.step(self.arrays, self.arrays.turn, deals)  # No table has a decision on show yet.
+        self._advance(self.arrays.turn, deals)  # No table has a decision on show yet.
 
     @property
     def observation(self) -> Any:
-        """What each seat to move knows: size × 330, or × 830 under house rules, as `float32`."""
+        """What each seat to move knows: size × 330, 830 or 1,013, as `float32`."""
         return self.arrays.observation
 
     @property
@@ -131,19 +133,19 @@ class Batch:
                 refusal(self.tables().array, row, action) if known else f"{self.game} has no action {action}"
             )
             raise IllegalMove(f"table {row}: {cause}")
-        self._backend.step(self.arrays, actions, self.redeal)
+        self._advance(actions, self.redeal)
         return self.arrays.rewards, self.arrays.done
 
     def step_on_this_thread(self, actions: Any) -> None:
         """For the package's own use: `step` for a caller with threads of its own, and only legal actions."""
-        self._backend.step(self.arrays, self._backend.actions_from(actions), self.redeal, threads=False)
+        self._advance(self._backend.actions_from(actions), self.redeal, threads=False)
 
     def history(self) -> Any:
         """A new size × 64 × 3 array of `int8`, on the batch's device: `Game.history` of each seat to move."""
         return self._backend.history(Tables(self.arrays.tables, self.kinds))
 
     def state(self) -> NDArray[np.float32]:
-        """For critics, one row a table: six seats' hands, which of them is to move, and its observation."""
+        """For critics, one row a table: the seats' hands, which of them is to move, and its observation."""
         return self.tables().state()
 
     def view(self, row: int) -> dict[str, Any]:
@@ -170,6 +172,10 @@ class Batch:
         arrays = (self._backend.to_device(self._backend.to_host(array).copy()) for array in self.arrays)
         vars(other).update(vars(self), arrays=Arrays(*arrays))
         return other
+
+    def _advance(self, actions: Any, redeal: bool, threads: bool = True) -> None:
+        if not self._backend.step(self.arrays, actions, redeal, threads):
+            raise ValueError("bad rules: under them no player ever has a choice, so there is nothing to step")
 
     def _history(self, row: int, now: Tables) -> list[dict[str, Any]] | None:
         """Play this hand's decisions again, at a table that keeps a log."""

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from .compiling.bits import bit, count
 from .compiling.jit import kernel, rule
+from .rules.bags import loaded, minus, one_each, store, without_one
 from .rules.dealer import fill_stock, stack, start_play
 from .rules.options import Options
 from .rules.public import see_deal
@@ -41,15 +42,15 @@ def lot_of(before: Tables, after: Tables) -> tuple[int, int, int]:
 @rule
 def lay_out(table: Table, lead: int, hands: Any, starter: int) -> None:
     """Deal these cards at a blank table."""
-    stock = table.deck ^ bit(starter)
+    stock = without_one(loaded(table.deck), bit(starter))
     for seat in range(table.players):
-        stock ^= hands[seat]
-        table.seats[seat].hand = hands[seat]
+        stock = without_one(stock, hands[seat])
+        store(table.seats[seat].hand, one_each(hands[seat]))
         see_deal(table.seats[seat], table.cards_each)
     fill_stock(table, stock)
     table.lead, table.winner = lead, NOBODY
     start_play(table, starter)
-    table.legal = legal_moves(table, 0)
+    table.legal = legal_moves(table)
 
 
 @rule
@@ -58,7 +59,7 @@ def lot_between(before: Table, after: Table) -> tuple[int, int, int]:
 
     The sure cards are the last of a stock that ran out on the way. The pool is then the reshuffled pile.
     """
-    taken = after.seats[before.turn].hand & ~before.seats[before.turn].hand
+    taken = minus(after.seats[before.turn].hand, before.seats[before.turn].hand).kinds
     if not taken:
         return 0, 0, 0
     stock = _stock(before)
@@ -84,7 +85,7 @@ def _lay_out(tables: TableArray, lead: int, hands: Sets, starters: Sets) -> None
 @kernel
 def _stack(tables: TableArray, rows: Rows, cards: Sets) -> None:
     for index, row in enumerate(rows):
-        stack(tables[row], cards[index])
+        stack(tables[row], one_each(cards[index]))
 
 
 @kernel

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .compiling.jit import hot_rule, kernel
 from .compiling.threads import in_parallel, shares_of
-from .knowledge.features import OBSERVATION_SIZE
+from .knowledge.layout import OBSERVATION_SIZE
 from .rules.table import KEPT_EVENTS, TABLE
 from .stepping import Arrays, decide, is_accepted, show
 from .tables import Tables
@@ -38,10 +38,11 @@ class Cpu:
     def first_illegal(self, arrays: Arrays, actions: Array) -> int:
         return _first_illegal(arrays.legal, np.ascontiguousarray(actions, np.int64))
 
-    def step(self, arrays: Arrays, actions: Array, redeal: bool, threads: bool = True) -> None:
+    def step(self, arrays: Arrays, actions: Array, redeal: bool, threads: bool = True) -> bool:
+        """Return False if some table can find no decision."""
         actions = np.ascontiguousarray(actions, np.int64)
         shares = shares_of(len(actions), _SMALLEST_SHARE if threads else len(actions))
-        in_parallel(lambda rows: _step(actions, redeal, rows.start, rows.stop, *arrays), shares)
+        return all(in_parallel(lambda rows: _step(actions, redeal, rows.start, rows.stop, *arrays), shares))
 
     def history(self, tables: Tables) -> Array:
         return tables.history()
@@ -56,14 +57,16 @@ def _first_illegal(legal: Array, actions: Array) -> int:
 
 
 @kernel
-def _step(actions: Array, redeal: bool, first: int, stop: int, *parts: Any) -> None:
+def _step(actions: Array, redeal: bool, first: int, stop: int, *parts: Any) -> bool:
     arrays = Arrays(*parts)  # Numba is slow to take a named tuple from Python.
     for row in range(first, stop):
         # The CPU does not foresee these places, and each half of a step gives it time to fetch some.
         _prefetch(arrays.observation, row, _OBSERVATION_BYTES)  # type: ignore[call-arg]
-        decide(arrays, row, actions[row], redeal)
+        if not decide(arrays, row, actions[row], redeal):
+            return False
         _fetch_ahead(arrays, row, stop - 1)
         show(arrays, row)
+    return True
 
 
 @hot_rule

@@ -46,15 +46,10 @@ class Gpu:
         return np.asarray(actions)
 
     def first_illegal(self, arrays: Arrays, actions: DeviceArray) -> int:
-        stream = current_stream()
-        first = cuda.to_device(np.array([actions.size], np.int32), stream)
-        launch(_find_illegal, actions.size, arrays.legal, _on_device(actions), first)
-        row = first.copy_to_host(stream=stream)
-        stream.synchronize()
-        return int(row[0])
+        return _first_failing(_find_illegal, actions.size, arrays.legal, _on_device(actions))
 
-    def step(self, arrays: Arrays, actions: DeviceArray, redeal: bool, threads: bool = True) -> None:
-        launch(_step, actions.size, _on_device(actions), redeal, *arrays)
+    def step(self, arrays: Arrays, actions: DeviceArray, redeal: bool, threads: bool = True) -> bool:
+        return _first_failing(_step, actions.size, _on_device(actions), redeal, *arrays) == actions.size
 
     def history(self, tables: Tables) -> DeviceArray:
         histories = cuda.device_array((len(tables), *HISTORY_SHAPE), np.int8, stream=current_stream())
@@ -65,6 +60,16 @@ class Gpu:
 def launch(gpu_kernel: Any, threads: int, *arguments: Any) -> None:
     """Run a kernel on at least so many threads. It must ignore any beyond them."""
     gpu_kernel[*grid_for(threads), current_stream()](*arguments)
+
+
+def _first_failing(gpu_kernel: Any, rows: int, *arguments: Any) -> int:
+    """Run a kernel that lowers its last argument to a row at which it fails. With none, return `rows`."""
+    stream = current_stream()
+    first = cuda.to_device(np.array([rows], np.int32), stream)
+    launch(gpu_kernel, rows, *arguments, first)
+    row = first.copy_to_host(stream=stream)
+    stream.synchronize()
+    return int(row[0])
 
 
 def grid_for(threads: int) -> tuple[int, int]:
@@ -111,9 +116,11 @@ def _step(
     done: DeviceArray,
     legal: DeviceArray,
     log: DeviceArray,
+    first: DeviceArray,
 ) -> None:
     row = cuda.grid(1)
     if row < len(tables):
         arrays = Arrays(tables, observation, action_mask, turn, rewards, done, legal, log)
-        decide(arrays, row, actions[row], redeal)
+        if not decide(arrays, row, actions[row], redeal):
+            cuda.atomic.min(first, 0, np.int32(row))
         show(arrays, row)

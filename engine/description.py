@@ -1,18 +1,15 @@
 """A view in plain words, for a person or a language model."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from .compiling.bits import has, set_of
-from .knowledge.features import NO_DEBT, NO_DIRECTION, NO_DISCARDS, NO_STOCK
+from .knowledge.layout import NO_DEBT, NO_DIRECTION, NO_DISCARDS, NO_STOCK
 from .knowledge.replay import table_of
 from .knowledge.view import View, parse_view
-from .narration import YOU, card_in_words, counted, does, event_in_words, move_in_words, powers_in_words
-from .rules.cards import CALLS, DRAW, SUIT, SUIT_MOVES
-from .rules.names import MOVES, SUIT_WORDS, names_in
-from .rules.options import Options
-from .rules.sheet import TITLES, Limits, sheet_as_text
+from .narration import YOU, counted, does, event_in_words, move_in_words, powers_in_words
+from .rules.cards import DRAW, SUIT, SUIT_MOVES
+from .rules.sheet import Limits, sheet_as_text
 from .rules.table import CALL, GO_ON
 from .validation import checked_flag
 
@@ -27,12 +24,13 @@ def describe(view: Any, sheet: bool = True) -> str:
     out, for a reader who has them already. A `ValueError` names the field at fault in a bad view.
     """
     checked = parse_view(view)
-    table, options = table_of(checked).array[0], _options_of(checked)
+    table, options = table_of(checked).array[0], checked.whole_options
     names = [YOU if seat == checked.seat else f"Seat {seat}" for seat in range(checked.players)]
+    naming = checked.naming
     sections = {
         "This hand so far": _history(checked, names),
         "The table": _table(checked, table, names),
-        "Your hand": (f"{MOVES[card]}: {card_in_words(MOVES[card])}" for card in sorted(checked.hand)),
+        "Your hand": (f"{naming.moves[card]}: {naming.card_in_words(card)}" for card in sorted(checked.hand)),
         "Your turn": _turn(checked, table),
         "Your legal moves": _legal_moves(checked, int(table["debt"])),
     }
@@ -40,29 +38,23 @@ def describe(view: Any, sheet: bool = True) -> str:
     if checked_flag("sheet", sheet):
         heading = sheet_as_text(options, _UNWRAPPED, Limits(checked.target or options.target, None))
     else:
-        heading = TITLES[checked.game]
+        heading = options.variant.title
     listed = {title: [f"- {line}" for line in lines] for title, lines in sections.items()}
     return "\n\n".join([heading, *("\n".join([title, *lines]) for title, lines in listed.items() if lines)])
-
-
-def _options_of(view: View) -> Options:
-    if view.game == "crazy_eights":
-        return replace(view.options, match=view.target is not None)
-    return replace(view.options, calls=view.calls or ("manual" if set_of(view.spellings) & CALLS else "auto"))
 
 
 def _history(view: View, names: list[str]) -> Iterator[str]:
     rules = view.options.in_force
     if view.starter is not None:
-        yield f"The pile begins with {card_in_words(MOVES[view.starter])}."
+        yield f"The pile begins with {view.naming.card_in_words(view.starter)}."
     for event in view.history or ():
-        yield f"{event_in_words(event.model_dump(), names, rules)}."
+        yield f"{event_in_words(event.model_dump(context={'naming': view.naming}), names, rules)}."
 
 
 def _table(view: View, table: Any, names: list[str]) -> Iterator[str]:
     missing = int(table["missing"])
     yield f"You are in seat {view.seat}."
-    scores = view.scores if _options_of(view).match else None
+    scores = view.scores if view.whole_options.match else None
     for seat, name in enumerate(names):
         score = f", with a score of {scores[seat]}" if scores else ""
         yield f"{does(name, 'hold')} {counted(view.hand_sizes[seat], 'card')}{score}."
@@ -71,15 +63,16 @@ def _table(view: View, table: Any, names: list[str]) -> Iterator[str]:
     if view.players > 2 and not has(missing, NO_DIRECTION):
         step = int(table["direction"])
         rivals = ((view.seat + step * place) % view.players for place in range(1, view.players))
-        yield f"After you, the order of play is {', '.join(f'seat {seat}' for seat in rivals)}."
+        order = ", ".join(f"seat {seat}" for seat in rivals if view.hand_sizes[seat] or not view.legal)
+        yield f"After you, the order of play is {order}."
 
     if not has(missing, NO_STOCK):
         yield f"The stock has {counted(int(table['stock_size']), 'card')}."
-    if table["discards"] and not has(missing, NO_DISCARDS):
-        yield f"Under the top card lie {' '.join(names_in(table['discards']))}."
-    yield f"The top card is {card_in_words(MOVES[view.top])}."
+    if table["discards"]["kinds"] and not has(missing, NO_DISCARDS):
+        yield f"Under the top card lie {' '.join(view.naming.copies_in(table['discards']))}."
+    yield f"The top card is {view.naming.card_in_words(view.top)}."
     if view.suit != SUIT[view.top] and not set_of(view.spellings) & SUIT_MOVES:
-        yield f"The suit to be followed is {SUIT_WORDS[view.suit]}."
+        yield f"The {view.naming.suit_noun} to be followed is {view.naming.suit_words[view.suit]}."
     if table["debt"] and not has(missing, NO_DEBT):
         yield f"A pick-up of {counted(int(table['debt']), 'card')} is pending."
 
@@ -98,6 +91,7 @@ def _turn(view: View, table: Any) -> Iterator[str]:
 def _legal_moves(view: View, debt: int) -> Iterator[str]:
     rules = view.options.in_force
     for move, spelling in view.spellings.items():
-        words = f"take the pick-up of {debt}" if move == DRAW and debt else move_in_words(MOVES[move])
+        name = view.naming.moves[move]
+        words = f"take the pick-up of {debt}" if move == DRAW and debt else move_in_words(name)
         powers = ", ".join(powers_in_words(move, rules)) if move in view.hand else ""
         yield f"{spelling.strip()}: {words}" + (f" ({powers})" if powers else "")

@@ -8,18 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .guessed import guessed_from
-from .knowledge.features import OBSERVATION_SIZES
+from .knowledge.layout import OBSERVATION_SIZES
 from .knowledge.view import PHASES, parse_view
 from .log import LoggedTable, observe_one, write_mask
 from .position import Position, set_up
-from .record import RECORD_FORMAT, check_against_view, parse_record
-from .rules.cards import points_in
-from .rules.house import GAMES, HouseRules, stored_rules
+from .record import RECORD_FORMAT, RECORD_VERSION, check_against_view, parse_record
+from .rules.bags import cards_in
+from .rules.house import HouseRules, stored_rules
 from .rules.illegal import IllegalMove, refusal
-from .rules.names import MOVES, names_in, parse_move
+from .rules.names import MOVES
 from .rules.options import DEFAULT_MAX_MOVES, MOST_MOVES, Options
 from .rules.table import BETWEEN_HANDS, NOBODY
 from .rules.turn import NO_MOVE
+from .rules.variants import GAMES, variant_of
 from .tables import Tables
 from .validation import one_of, seed_or_fresh, validated, whole_number
 
@@ -27,9 +28,9 @@ _ONLY_ROW = np.zeros(1, np.int64)
 
 
 class Game:
-    """A game of "crazy_eights" or "black_jack", for 2 to 6 players.
+    """A game of "crazy_eights", "black_jack" or "uno", for 2 to 10 players.
 
-    `match` (default True) belongs to Crazy Eights, and `calls` ("auto" or "manual") to Black Jack.
+    `match` is True by default in Crazy Eights, and False in UNO. Black Jack has `calls`, "auto" or "manual".
     `rules` are house rules: changes by key, a preset's name or the path of a TOML file.
     A hand stops after `max_moves` moves. The `seed` decides every deal; without one, a fresh one is drawn.
     A bad option raises a `ValueError`. A copy of a game is independent, and goes on as the original would.
@@ -75,7 +76,8 @@ class Game:
         """
         checked, seed = parse_view(view), seed_or_fresh(seed)
         log = guessed_from(checked, seed, whole_number("max_moves", max_moves, 1, MOST_MOVES))
-        stored = checked.model_dump(mode="json", exclude_none=True, exclude={"house_rules"})
+        naming = {"naming": checked.naming}
+        stored = checked.model_dump(mode="json", exclude_none=True, exclude={"house_rules"}, context=naming)
         if checked.house_rules is not None:
             stored["house_rules"] = log.options.in_force.changes()
         self = cls.__new__(cls)
@@ -117,7 +119,7 @@ class Game:
             "turn": turn,
         }
         position |= {"scores": scores, "debt": debt, "direction": direction, "last_card": last_card}
-        checked = validated(Position, position, "bad position")
+        checked = validated(Position, position, "bad position", naming=variant_of(game).naming)
         self = cls(game, **{"players": len(checked.hands), **options}, seed=seed)
         self._set_up(checked)
         return self
@@ -140,7 +142,7 @@ class Game:
                 self = cls.from_view(stored.view, stored.seed, max_moves=stored.max_moves)
                 check_against_view(stored, stated, self.options)
             elif stored.position is not None:
-                self._set_up(validated(Position, stored.position, "position"))
+                self._set_up(validated(Position, stored.position, "position", naming=self.options.naming))
             for index, move in enumerate(stored.moves):
                 where = f"moves[{index}]: "
                 self.play(move)
@@ -150,7 +152,7 @@ class Game:
 
     @property
     def name(self) -> str:
-        """Which game this is: "crazy_eights" or "black_jack"."""
+        """Which game this is: "crazy_eights", "black_jack" or "uno"."""
         return self.options.game
 
     @property
@@ -166,7 +168,7 @@ class Game:
     @property
     def legal(self) -> list[str]:
         """The names of the moves that the seat to move may play. It is empty once the game is over."""
-        return names_in(self.log.legal)
+        return self.options.naming.names_in(self.log.legal)
 
     @property
     def over(self) -> bool:
@@ -206,11 +208,11 @@ class Game:
         """
         if not self.hands_played:
             return None
-        left_over = self.log.by_seat("left_over")
-        has_points = self.name == "crazy_eights"
+        left_over = self.log.table.array["left_over"][0, : self.players].tolist()
+        points, is_scored = self.options.in_force.points, self.options.variant.is_scored
         return {
-            "cards_left": [names_in(cards) for cards in left_over],
-            "counts": [int(points_in(cards)) if has_points else 0 for cards in left_over],
+            "cards_left": [self.options.naming.copies_in(cards) for cards in left_over],
+            "counts": [sum(points[card] for card in cards_in(cards)) * is_scored for cards in left_over],
             "points": int(self.log.table.array["hand_points"][0]),
             "winner": _seat_or_none(self.log.table.array["hand_winner"][0]),
         }
@@ -220,11 +222,11 @@ class Game:
 
         In a match, the move that ends a hand also deals the next.
         """
-        self.log.advance(self._legal_action(_action_named(move)), False)
+        self.log.advance(self._legal_action(self._action_named(move)), False)
 
     def play_and_pause(self, move: str) -> None:
         """Like `play`, but a hand that ends stays on the table until `deal_next`."""
-        self.log.advance(self._legal_action(_action_named(move)), False, deals=False)
+        self.log.advance(self._legal_action(self._action_named(move)), False, deals=False)
 
     def deal_next(self) -> None:
         """Deal a match's next hand, if the game is `between_hands`. Otherwise do nothing."""
@@ -246,7 +248,7 @@ class Game:
         return self.log.view(self._checked(seat))
 
     def observation(self, seat: int) -> NDArray[np.float32]:
-        """Return what `seat` knows as the numbers that a network reads: 330, or 830 under house rules."""
+        """Return what `seat` knows as the numbers that a network reads: 330, 830 or 1,013."""
         observation = np.empty(OBSERVATION_SIZES[self.log.table.feature_version], np.float32)
         observe_one(self.log.table.array, self._checked(seat), observation)
         return observation
@@ -270,9 +272,8 @@ class Game:
 
         Its seed gives away every hidden card, so do not show it to a player during the game.
         """
-        version = 1 if self.options.rules is None and "view" not in self._origin else 2
-        header = {"format": RECORD_FORMAT, "version": version, **self.options.for_game(), "seed": self._seed}
-        return {**header, **copy.deepcopy(self._origin), "moves": self.log.moves()}
+        header = {"format": RECORD_FORMAT, "version": RECORD_VERSION, **self.options.for_game()}
+        return {**header, "seed": self._seed, **copy.deepcopy(self._origin), "moves": self.log.moves()}
 
     def __repr__(self) -> str:
         state = f"over, winner {self.winner}" if self.over else f"seat {self.turn} to move"
@@ -284,8 +285,16 @@ class Game:
         return other
 
     def _set_up(self, position: Position) -> None:
-        stored = position.model_dump(mode="json", exclude_defaults=True)
+        stored = position.model_dump(
+            mode="json", exclude_defaults=True, context={"naming": self.options.naming}
+        )
         self._begin(LoggedTable(set_up(position, self.options, self._seed)), self._seed, {"position": stored})
+
+    def _action_named(self, move: str) -> int:
+        try:
+            return self.options.naming.parse_move(move)
+        except ValueError as error:
+            raise IllegalMove(str(error)) from None
 
     def _legal_action(self, action: int) -> int:
         if type(action) is not int or not 0 <= action < len(MOVES):
@@ -305,10 +314,3 @@ class Game:
 
 def _seat_or_none(seat: int) -> int | None:
     return None if seat == NOBODY else int(seat)
-
-
-def _action_named(move: str) -> int:
-    try:
-        return parse_move(move)
-    except ValueError as error:
-        raise IllegalMove(str(error)) from None

@@ -4,14 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from .compiling.bits import count
 from .compiling.jit import kernel
 from .knowledge.replay import events_of, table_of
 from .knowledge.view import View
 from .log import LoggedTable
-from .rules.cards import CALLS, CARDS
+from .rules.bags import Bag, size
+from .rules.cards import CARDS
 from .rules.house import RESHUFFLE
-from .rules.names import names_in
 from .rules.table import CALL, TableArray
 from .rules.turn import legal_moves
 
@@ -29,8 +28,8 @@ def _check_in_play(view: View) -> None:
         raise ValueError("legal: the game is over, or this seat is not to move")
     if any(not held for seat, held in enumerate(view.hand_sizes) if seat != view.seat):
         raise ValueError("hand_sizes: a seat has no cards, so the hand is over")
-    if view.target is not None and view.game == "black_jack":
-        raise ValueError("target: black_jack is always one hand")
+    if view.target is not None and not view.options.variant.is_scored:
+        raise ValueError(f"target: {view.game} is always one hand")
     if view.target is not None and max(view.scores or [0]) >= view.target:
         raise ValueError("scores: a seat has reached the target, so the match is over")
 
@@ -39,11 +38,7 @@ def _guessed(view: View, seed: int, max_moves: int) -> LoggedTable:
     tables = table_of(view)
     table = tables.array[0]
     legal = int(table["legal"])
-    if view.game == "crazy_eights":
-        options = replace(view.options, match=view.target is not None, max_moves=max_moves)
-    else:
-        calls = view.calls or ("manual" if legal & CALLS else "auto")
-        options = replace(view.options, calls=calls, max_moves=max_moves)
+    options = replace(view.whole_options, max_moves=max_moves)
     tables.kinds = (options,)
     _check_cards_add_up(view, table)
 
@@ -54,12 +49,13 @@ def _guessed(view: View, seed: int, max_moves: int) -> LoggedTable:
         raise ValueError("history: no deal of the unseen cards fits its draws")
     allowed = _legal_moves(tables.array)
     if allowed != legal or (table["phase"] == CALL and options.calls != "manual"):
-        raise ValueError(f"legal: the rules allow {' '.join(names_in(allowed))}, not {' '.join(view.legal)}")
+        names = " ".join(view.naming.names_in(allowed))
+        raise ValueError(f"legal: the rules allow {names}, not {' '.join(view.legal)}")
     return LoggedTable(tables, events_of(view))
 
 
 def _check_cards_add_up(view: View, table: np.void) -> None:
-    pack, discards = count(table["deck"]), count(table["discards"])
+    pack, discards = size(view.options.in_force.deck), size(Bag(*table["discards"].item()))
     placed = sum(view.hand_sizes) + 1 + discards + int(table["stock_size"])
     if placed > pack or (placed < pack and view.discards is not None):
         raise ValueError(f"hand_sizes, discards and stock: they place {placed} cards of a pack of {pack}")
@@ -70,5 +66,7 @@ def _check_cards_add_up(view: View, table: np.void) -> None:
 @kernel
 def _legal_moves(tables: TableArray) -> int:
     """Under `only_drawn`, the card just drawn matters only if it is legal, so the view names it there."""
-    offered = tables[0].legal & CARDS
-    return legal_moves(tables[0], offered & -offered)
+    table = tables[0]
+    offered = table.legal & CARDS
+    table.last_taken = offered & -offered
+    return legal_moves(table)

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from .compiling.jit import kernel
 from .compiling.vectors import write_bits
 from .knowledge.features import observe
-from .knowledge.view import EVENTS, PHASES
-from .rules.cards import DRAW, PENALTY, SILENT_MOVES, SUITS
-from .rules.names import MOVES, names_in
+from .knowledge.view import PHASES
+from .rules.cards import DRAW, PENALTY, SILENT_MOVES
 from .rules.options import Options
 from .rules.table import NO_PENALTY, TableArray
 from .rules.turn import NO_MOVE, advance
@@ -57,14 +56,15 @@ class LoggedTable:
     def moves(self) -> list[str]:
         """Every move of the game."""
         moves = self._events[self._first_move : self._length, 1].tolist()
-        return [MOVES[move] for move in moves if move != PENALTY]
+        return [self.options.naming.moves[move] for move in moves if move != PENALTY]
 
     def history(self) -> list[dict[str, Any]]:
         """What every seat saw of this hand."""
+        names = self.options.naming.events
         return [
-            {"seat": seat, "move": EVENTS[move], "took": took}
+            {"seat": seat, "move": names[move], "took": took}
             if move in (DRAW, PENALTY)
-            else {"seat": seat, "move": MOVES[move]}
+            else {"seat": seat, "move": names[move]}
             for seat, move, took in self._events[self._hand_start : self._length].tolist()
             if move not in SILENT_MOVES
         ]
@@ -73,32 +73,32 @@ class LoggedTable:
         return self.table.array["seats"][field][0, : self.options.players].tolist()
 
     def view(self, seat: int) -> dict[str, Any]:
-        table, options = self.table.array[0], self.options
+        table, options, naming = self.table.array[0], self.options, self.options.naming
         legal = self.legal if seat == self.turn else 0
         view = {
             "game": options.game,
             "seat": seat,
-            "hand": names_in(self.by_seat("hand")[seat]),
+            "hand": naming.copies_in(table["seats"]["hand"][seat].item()),
             "hand_sizes": self.by_seat("held"),
-            "top": MOVES[table["top"]],
-            "suit": SUITS[table["suit"]],
-            "legal": names_in(legal),
+            "top": naming.moves[table["top"]],
+            "suit": naming.suits[table["suit"]],
+            "legal": naming.names_in(legal),
             "turn": self.turn,
-            "discards": names_in(table["discards"]),
+            "discards": naming.copies_in(table["discards"].item()),
             "stock": int(table["stock_size"]),
             "scores": self.by_seat("score"),
             "target": int(table["target"]) if options.match else None,
             "debt": int(table["debt"]),
             "direction": int(table["direction"]),
             "calls": options.calls or "auto",
-            "starter": MOVES[table["starter"]] if table["starter"] >= 0 else None,
+            "starter": naming.moves[table["starter"]] if table["starter"] >= 0 else None,
             "history": self.history(),
         }
         if options.rules is not None:
             view["house_rules"] = options.in_force.changes()
-            if legal:
-                view["phase"] = PHASES[table["phase"]]
-                view |= {key: int(table[key]) for key in ("drawn", "skips", "passes")}
+        if legal and options.feature_version > 1:
+            view["phase"] = PHASES[table["phase"]]
+            view |= {key: int(table[key]) for key in ("drawn", "skips", "passes")}
         return view
 
 

@@ -4,15 +4,19 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from .game import Game
-from .rules.cards import SUITS
+from .rules.cards import RANK
 from .rules.house import Rules
-from .rules.names import SUIT_WORDS, parse_card
-from .rules.sheet import RANK_WORDS
+from .rules.variants import VARIANTS
 
 Event = dict[str, Any]
 """An entry of a view's history."""
 
 YOU = "You"
+
+# No two packs have a name in common, so a name alone tells which is meant.
+_NAMING_OF = {
+    name: variant.naming for variant in VARIANTS for name in (*variant.naming.suits, *variant.naming.moves)
+}
 
 
 class Deed(NamedTuple):
@@ -31,15 +35,18 @@ def counted(number: int, thing: str) -> str:
 
 
 def suit_word(suit: str) -> str:
-    return SUIT_WORDS[SUITS.index(suit)]
+    naming = _NAMING_OF[suit]
+    return naming.suit_words[naming.suits.index(suit)]
 
 
 def rank_word(card: str) -> str:
-    return RANK_WORDS.get(card[0], "Joker")
+    naming = _NAMING_OF[card]
+    return naming.rank_words[RANK[naming.parse_card(card)]]
 
 
 def card_in_words(card: str) -> str:
-    return "a Joker" if card[0] == "X" else f"the {rank_word(card)} of {suit_word(card[1])}"
+    naming = _NAMING_OF[card]
+    return naming.card_in_words(naming.parse_card(card))
 
 
 def does(name: str, verb: str) -> str:
@@ -62,7 +69,7 @@ def event_in_words(event: Event, names: Sequence[str], rules: Rules) -> str:
     move = event["move"]
     deed = _deed(move, event.get("took"))
     sentence = f"{does(names[event['seat']], deed.verb)} {deed.rest}".rstrip()
-    powers = ", ".join(powers_in_words(parse_card(move), rules)) if is_card(move) else ""
+    powers = ", ".join(powers_in_words(rules.naming.parse_card(move), rules)) if is_card(move) else ""
     return f"{sentence}: {powers}" if powers else sentence
 
 
@@ -92,7 +99,8 @@ def play_and_narrate(game: Game, move: str, names: Sequence[str]) -> list[Event]
                 return ' for calling "Cards" and not going out'
             case "skip":
                 laid = (earlier["move"] for earlier in reversed(after["history"]) if is_card(earlier["move"]))
-                card = next(card for card in laid if rules.skip >> parse_card(card) & 1)
+                skipping = rules.naming.names_in(rules.skipping(game.players))
+                card = next(card for card in laid if card in skipping)
                 return f": {'you' if names[seat] == YOU else names[seat]} laid {card_in_words(card)}"
         return ""
 

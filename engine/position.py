@@ -1,16 +1,16 @@
 """A game that starts from given cards instead of a deal."""
 
-from collections import Counter
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from .compiling.bits import count, set_of
 from .compiling.jit import kernel
+from .rules.bags import Bag, bag_of, cards_in, minus, size, store
 from .rules.cards import NO_SUIT, SUIT
 from .rules.dealer import fill_stock, restock
-from .rules.names import MOVES, Card, Suit, names_in
+from .rules.house import MAX_TARGET
+from .rules.names import Card, Suit
 from .rules.options import Options
 from .rules.public import begin_turn, see_deal, see_starter
 from .rules.table import MAX_CARDS, MAX_SEATS, NOBODY, TableArray
@@ -19,7 +19,7 @@ from .tables import Tables
 from .validation import NUMBER, whole_number
 
 Cards = Annotated[list[Card], Field(max_length=MAX_CARDS)]
-Whole = Annotated[int, Field(ge=0, le=1000), NUMBER]
+Whole = Annotated[int, Field(ge=0, le=MAX_TARGET), NUMBER]
 
 
 class Position(BaseModel):
@@ -43,11 +43,11 @@ def set_up(position: Position, options: Options, seed: int) -> Tables:
     stock, discards = _place_the_rest(position, options)
     suit = SUIT[position.top] if position.suit is None else position.suit
     if suit == NO_SUIT:
-        raise ValueError("suit must be given when a Joker is on top")
+        raise ValueError(f"suit must be given when {options.naming.card_in_words(position.top)} is on top")
 
     table = Tables.blank(options, 1)
     seats = table.array["seats"][0]
-    seats["hand"][: options.players] = [set_of(hand) for hand in position.hands]
+    seats["hand"][: options.players] = [bag_of(hand) for hand in position.hands]
     seats["score"][: options.players] = position.scores or 0
     table.array["seed"] = table.array["rng"] = seed
     in_order = np.array(position.stock or [], np.int64)
@@ -63,33 +63,29 @@ def _check_against_rules(position: Position, options: Options) -> None:
     whole_number("turn", position.turn, 0, options.players - 1)
     rules = options.in_force
     if (position.debt and not rules.picks_up) or (position.direction != 1 and not rules.reverse):
-        raise ValueError("debt and direction belong to black_jack, and to rules with pick_up and reverse")
+        raise ValueError("debt and direction belong to black_jack, uno, and rules with pick_up and reverse")
     if position.scores is not None and len(position.scores) != options.players:
         raise ValueError(f"scores must have one entry for each of the {options.players} players")
     for score in position.scores or ():
         if score and not options.match:
-            raise ValueError("scores belong to a crazy_eights match")
+            raise ValueError("scores belong to a match")
         whole_number("scores", score, 0, options.target - 1)
     for seat in position.last_card:
         if options.calls != "manual" or seat >= options.players or len(position.hands[seat]) != 1:
             raise ValueError(f"last_card needs manual calls, and seat {seat} holding one card")
 
 
-def _place_the_rest(position: Position, options: Options) -> tuple[int, int]:
+def _place_the_rest(position: Position, options: Options) -> tuple[Bag, Bag]:
     """The stock and the discards. The first of them that is not given gets all the unnamed cards."""
     stock, discards = position.stock or [], position.discards or []
     named = [position.top, *stock, *discards, *(card for hand in position.hands for card in hand)]
-    card, times = Counter(named).most_common(1)[0]
-    if times > 1:
-        raise ValueError(f"{MOVES[card]} appears twice in the position")
-    if foreign := set_of(named) & ~options.in_force.deck:
-        raise ValueError(f"{options.pack_name} has no {names_in(foreign)[0]}")
-    rest = options.in_force.deck & ~set_of(named)
+    options.check_pack_has(named, "the position")
+    rest = minus(options.in_force.deck, bag_of(named))
     if position.stock is None:
-        return rest, set_of(discards)
-    if position.discards is not None and rest:
-        raise ValueError(f"the position has no place for {' '.join(names_in(rest))}")
-    return set_of(stock), set_of(discards) | rest
+        return rest, bag_of(discards)
+    if position.discards is not None and rest.kinds:
+        raise ValueError(f"the position has no place for {' '.join(options.naming.copies_in(rest))}")
+    return bag_of(stock), bag_of([*discards, *cards_in(rest)])
 
 
 @kernel
@@ -99,15 +95,16 @@ def _lay_out(
     suit: int,
     turn: int,
     debt: int,
-    stock: int,
+    stock: Bag,
     in_order: np.ndarray,
-    discards: int,
+    discards: Bag,
 ) -> None:
     table = tables[0]
     for seat in range(table.players):
-        see_deal(table.seats[seat], count(table.seats[seat].hand))
+        see_deal(table.seats[seat], size(table.seats[seat].hand))
     see_starter(table, top)
-    table.suit, table.debt, table.discards = suit, debt, discards
+    table.suit, table.debt = suit, debt
+    store(table.discards, discards)
     fill_stock(table, stock)
     table.stacked = len(in_order)
     for depth, card in enumerate(in_order):
@@ -115,4 +112,4 @@ def _lay_out(
     restock(table)
     table.lead, table.winner = turn, NOBODY
     begin_turn(table, turn)
-    table.legal = legal_moves(table, 0)
+    table.legal = legal_moves(table)

@@ -9,8 +9,8 @@ from .rules.options import Options
 from .validation import NUMBER, validated
 
 RECORD_FORMAT = "eights-record"
-RECORD_VERSIONS = (1, 2)
-"""Version 2 may have `rules` and `view`. A game with neither is stored as version 1."""
+RECORD_VERSION = 2
+"""Version 1 has no `rules` and no `view`."""
 MAX_RECORD_MOVES = 1_000_000
 MAX_RECORD_BYTES = 32_000_000
 # Parsing and checking take memory by the value, however few bytes each has. Beside its moves, the most
@@ -37,7 +37,7 @@ class Record(BaseModel):
     @field_validator("version")
     @classmethod
     def _is_readable(cls, version: int) -> int:
-        if version not in RECORD_VERSIONS:
+        if not 1 <= version <= RECORD_VERSION:
             raise ValueError(f"this release reads versions 1 and 2, not {version}")
         return version
 

@@ -7,13 +7,15 @@ import numpy as np
 from .compiling.bits import has, substream
 from .compiling.jit import hot_rule, rule, seldom
 from .compiling.vectors import write_bits
-from .knowledge.features import OBSERVATION_SIZES, observe
+from .knowledge.features import observe
+from .knowledge.layout import OBSERVATION_SIZES
 from .rules.dealer import earned, seat_players
 from .rules.table import OVER, Table
 from .rules.turn import NO_MOVE, play_on
 from .tables import Tables
 
 LOGGED_DECISIONS = 2000  # Of a hand. Memory is taken only for as many as some hand has had.
+_PATIENCE = 1_000_000  # Forced moves in a row, over whole games, after which a table gives up dealing.
 
 
 class Arrays(NamedTuple):
@@ -50,8 +52,11 @@ def is_accepted(legal: int, action: int) -> bool:
 
 
 @hot_rule
-def decide(arrays: Arrays, row: int, action: int, redeal: bool) -> None:
-    """Play the decision on show, if there is one yet, and pay for it. Then go on to the next."""
+def decide(arrays: Arrays, row: int, action: int, redeal: bool) -> bool:
+    """Play the decision on show, if there is one yet, and pay for it. Then go on to the next.
+
+    Return False if a redeal cannot find one, because nobody ever has a choice.
+    """
     table, rewards = arrays.tables[row], arrays.rewards[row]
     decides = arrays.legal[row] != 0
     if decides:
@@ -68,8 +73,7 @@ def decide(arrays: Arrays, row: int, action: int, redeal: bool) -> None:
         rewards[seat] = earned(table, seat) - rewards[seat] if pays else 0
     arrays.done[row] = pays and table.phase == OVER
 
-    while table.phase == OVER and redeal:
-        _deal_again(table)
+    return not (table.phase == OVER and redeal) or _deal_again(table)
 
 
 @hot_rule
@@ -83,7 +87,10 @@ def show(arrays: Arrays, row: int) -> None:
 
 
 @rule
-def _deal_again(table: Table) -> None:
+def _deal_again(table: Table) -> bool:
     seldom()
-    seat_players(table, substream(table.seed ^ table.salt, -1))
-    play_on(table, NO_MOVE, True)
+    gives_up_at = table.total_moves + _PATIENCE
+    while table.phase == OVER and table.total_moves < gives_up_at:
+        seat_players(table, substream(table.seed ^ table.salt, -1))
+        play_on(table, NO_MOVE, True)
+    return table.phase != OVER

@@ -1,18 +1,21 @@
 """Many tables in one array, and the few things that are done to them."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .compiling.jit import kernel
-from .knowledge.features import OBSERVATION_SIZES, observe
+from .knowledge.features import observe
 from .knowledge.guessing import guess_hidden_cards
 from .knowledge.history import HISTORY_SHAPE, write_history
+from .knowledge.layout import OBSERVATION_SIZES
+from .rules.bags import MOST_COPIES
 from .rules.cards import CARD_IN_SLOT
 from .rules.dealer import earned, seat_players
-from .rules.options import Options, blank_table
+from .rules.options import SEATS_SHOWN, Options, blank_table
 from .rules.table import MAX_SEATS, TABLE, TableArray
 from .rules.turn import NO_MOVE, by_choice, play_on, wins_at_once
 
@@ -64,11 +67,11 @@ class Tables:
     winner = _Column("winner")
 
     # Tables × `MAX_SEATS`.
-    hands = _Column("seats", "hand")  # As sets. They are hidden cards.
+    hands = _Column("seats", "hand", "kinds")  # As sets, without their copies. They are hidden cards.
     hand_sizes = _Column("seats", "held")
     scores = _Column("seats", "score")
 
-    # Totals over a table's life. A hand of Crazy Eights that is blocked or capped is still won on points.
+    # Totals over a table's life. A blocked or capped hand is still won, in a game with scores.
     hands_ended = _Column("hands_ended")
     hands_blocked = _Column("hands_blocked")  # By passes.
     hands_capped = _Column("hands_capped")  # At `max_moves`.
@@ -77,8 +80,9 @@ class Tables:
     def __init__(self, array: TableArray, kinds: Sequence[Options]) -> None:
         self.array = array
         self.kinds = kinds
-        """The options found among the rows. They share one action count and feature version."""
-        self.action_count, self.feature_version = kinds[0].action_count, kinds[0].feature_version
+        """The options found among the rows. All are observed in the latest version that any needs."""
+        widest = max(kinds, key=attrgetter("feature_version"))
+        self.action_count, self.feature_version = widest.action_count, widest.feature_version
 
     @classmethod
     def blank(cls, kinds: Options | Sequence[Options], size: int) -> Self:
@@ -143,9 +147,11 @@ class Tables:
         return masks_of(self.legal if rows is None else self.legal[rows], self.action_count)
 
     def state(self) -> Observations:
-        """For critics: six seats' hands, which of them is to move, and then that seat's observation."""
-        hands = self.hands[:, :, None] >> CARD_IN_SLOT & 1
-        turn = self.turn[:, None] == np.arange(MAX_SEATS)
+        """For critics: each seat's copies by card, which seat is to move, and then its observation."""
+        seats = seats_in_state(self.feature_version)
+        planes = np.ascontiguousarray(self.array["seats"]["hand"][:, :seats]).view(np.int64)
+        hands = (planes.reshape(len(self), seats, MOST_COPIES, 1) >> CARD_IN_SLOT & 1).sum(axis=2)
+        turn = self.turn[:, None] == np.arange(seats)
         return np.concatenate([hands.reshape(len(self), -1), turn, self.observe()], axis=1, dtype=np.float32)
 
     def earnings(self, rows: Rows, seats: Rows) -> NDArray[np.float32]:
@@ -166,6 +172,10 @@ class Tables:
 
     def _or_to_move(self, rows: Rows, seats: Rows | None) -> Rows:
         return self.turn[rows].astype(np.int64) if seats is None else seats
+
+
+def seats_in_state(feature_version: int) -> int:
+    return MAX_SEATS if feature_version >= 3 else SEATS_SHOWN
 
 
 def masks_of(legal: NDArray[np.int64], action_count: int) -> NDArray[np.bool_]:

@@ -54,8 +54,16 @@ def read_toml(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         cause = str(error)
         if line := re.search(r"at line (\d+)", cause):  # Quoted, it names the key.
-            cause += f": {reprlib.repr(text.split(chr(10))[int(line[1]) - 1].strip())}; words go in quotes"
+            written = text.split("\n")[int(line[1]) - 1].strip()
+            cause += f": {reprlib.repr(written)}; {_toml_advice(written)}"
         raise ValueError(f"{path} is not TOML in UTF-8: {cause}") from None
+
+
+def _toml_advice(line: str) -> str:
+    truth = re.search(r"= *(true|yes|on|false|no|off) *(#|$)", line, re.IGNORECASE)
+    if truth is None:
+        return "words go in quotes"
+    return "write true" if truth[1].lower() in ("true", "yes", "on") else "write false"
 
 
 def _refuse_lookalikes(value: Any) -> Any:
@@ -67,13 +75,13 @@ def _refuse_lookalikes(value: Any) -> Any:
 NUMBER = BeforeValidator(_refuse_lookalikes)
 
 
-def validated(model: type[Model], data: object, what: str) -> Model:
+def validated(model: type[Model], data: object, what: str, **context: Any) -> Model:
     """Read a dict or JSON text, or raise a `ValueError` that names the first wrong field."""
     try:
         if isinstance(data, str | bytes):
             text = data.encode(errors="replace") if isinstance(data, str) else data
-            return model.model_validate_json(text.removeprefix(codecs.BOM_UTF8))
-        return model.model_validate(data)
+            return model.model_validate_json(text.removeprefix(codecs.BOM_UTF8), context=context)
+        return model.model_validate(data, context=context)
     except ValidationError as errors:
         error = errors.errors(include_input=False)[0]
         field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"])

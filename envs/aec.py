@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
-from ..engine.knowledge.features import OBSERVATION_SIZES
+from ..engine.knowledge.layout import OBSERVATION_SIZES
 from ..engine.log import observe_one, write_mask
+from ..engine.rules.cards import CARD_SLOTS
 from ..engine.rules.options import Options
-from ..engine.rules.table import MAX_CARDS, MAX_SEATS
+from ..engine.tables import seats_in_state
 from ..engine.validation import checked_flag, seed_or_fresh
 from .rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, render
 from .spaces import history_space, observation_space
@@ -62,7 +63,7 @@ class EightsAECEnv(AECEnv):
         self.action_spaces = {agent: Discrete(actions) for agent in self._seats}
         self.observation_spaces = {agent: self._new_observation_space() for agent in self._seats}
         self._observation_size = OBSERVATION_SIZES[version]
-        hands_and_turn = np.ones(MAX_SEATS * (MAX_CARDS + 1), np.float32)
+        hands_and_turn = np.ones(seats_in_state(version) * (CARD_SLOTS + 1), np.float32)
         high = np.concatenate([hands_and_turn, observation_space(version).high])
         self.state_space = Box(np.zeros_like(high), high, dtype=np.float32)
 

@@ -3,13 +3,12 @@
 from typing import Any
 
 from ..engine.narration import counted, suit_word
-from ..engine.rules.names import parse_card
-from ..engine.rules.sheet import TITLES
+from ..engine.rules.variants import variant_of
 
 
 def heading(view: dict[str, Any]) -> str:
     match = f" to {view['target']}" if view["target"] else ""
-    return f"{TITLES[view['game']]}{match}, as seat {view['seat']} sees it"
+    return f"{variant_of(view['game']).title}{match}, as seat {view['seat']} sees it"
 
 
 def seat_notes(view: dict[str, Any], seat: int) -> list[str]:
@@ -27,4 +26,4 @@ def pile_notes(view: dict[str, Any]) -> list[str]:
 
 
 def hand_in_order(view: dict[str, Any]) -> list[str]:
-    return sorted(view["hand"], key=parse_card)
+    return sorted(view["hand"], key=variant_of(view["game"]).naming.parse_card)

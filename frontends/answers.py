@@ -11,8 +11,8 @@ from ..agents.base import check_table
 from ..agents.networks.learned import checked_temperature
 from ..agents.networks.levels import AtLevel
 from ..engine import Game
-from ..engine.rules.house import GAMES
 from ..engine.rules.options import Options
+from ..engine.rules.variants import GAMES
 
 MAX_REQUEST_BYTES = 2_000_000
 TOO_LARGE = f"the request is larger than {MAX_REQUEST_BYTES:,} bytes"
@@ -52,7 +52,7 @@ def tuned(
 def games_of(agent: BuiltInAgent) -> list[str]:
     """The games that `agent` plays."""
     games = []
-    for game in GAMES:
+    for game in GAMES[:2]:
         with suppress(ValueError):
             check_table(agent, Options(game))
             games.append(game)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ..engine.narration import is_card, suit_word
 from ..engine.rules.cards import FIRST_SUIT_MOVE
-from ..engine.rules.names import MOVES, parse_move, parse_suit
+from ..engine.rules.names import MOVES, PLAYING_CARDS
 from .table.scene import Scene
 
 # Each word stands for whichever of its moves is legal. An empty line never lays a card or makes a call.
@@ -45,10 +45,10 @@ def spelling(move: str) -> str:
 
 def _move_named(typed: str) -> str:
     with suppress(ValueError):
-        return MOVES[FIRST_SUIT_MOVE + parse_suit(typed)]
+        return MOVES[FIRST_SUIT_MOVE + PLAYING_CARDS.parse_suit(typed)]
     in_words = _IN_WORDS.fullmatch(typed)
     try:
-        return MOVES[parse_move(in_words[1] + in_words[2] if in_words else typed)]
+        return MOVES[PLAYING_CARDS.parse_move(in_words[1] + in_words[2] if in_words else typed)]
     except ValueError:
         raise ValueError(
             "That is no card or move. Type one at a time, like 7h, 10s or qd, or type help."

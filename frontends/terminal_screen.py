@@ -8,9 +8,10 @@ from rich.table import Table
 from rich.text import Text
 
 from ..engine.narration import counted, is_card, suit_word
-from ..engine.rules.cards import SUITS
+from ..engine.rules.names import PLAYING_CARDS
 from ..engine.rules.options import Options
-from ..engine.rules.sheet import TITLES, sheet_as_text
+from ..engine.rules.sheet import sheet_as_text
+from ..engine.rules.variants import variant_of
 from .table.scene import Scene, Seat
 from .table.words import PERSON
 from .terminal_input import spelling
@@ -19,7 +20,7 @@ _HOW_TO_TYPE = (
     "Type a card (7h, 10s, qd), a suit (h, hearts) or a move. Enter alone draws or ends your turn. "
     "Also: hint, rules, help, quit."
 )
-_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+_SYMBOLS = dict(zip(PLAYING_CARDS.suits, "♣♦♥♠", strict=True))
 _SEAT_COLOURS = ("yellow", "red", "magenta", "cyan", "blue", "green")
 
 
@@ -48,7 +49,7 @@ class Screen:
     def show_deal(self, scene: Scene, hand_number: int) -> None:
         of_match = f" to {scene.target}, hand {hand_number}" if scene.target else ""
         self._console.line()
-        self._console.rule(TITLES[self._options.game] + of_match, style="green")
+        self._console.rule(variant_of(self._options.game).title + of_match, style="green")
         self._console.print("The starter is", self._card(scene.pile[-1]))
 
     def show_event(self, event: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ from onnx import TensorProto, helper
 
 from eights.agents.networks.opponent_file import metadata_for
 from eights.engine import OBSERVATION_SIZE
-from eights.engine.rules.options import ACTION_COUNTS
+from eights.engine.rules.variants import variant_of
 
 IDS = {"crazy_eights": "eights.envs:eights/CrazyEights-v0", "black_jack": "eights.envs:eights/BlackJack-v0"}
 
@@ -28,7 +28,7 @@ def random_legal(masks, rng):
 
 def write_first_legal_opponent(path, game):
     """An opponent whose logits are its mask, so that it plays as `FirstLegal` does."""
-    actions = ["batch", ACTION_COUNTS[game]]
+    actions = ["batch", variant_of(game).action_count]
     graph = helper.make_graph(
         [helper.make_node("Cast", ["action_mask"], ["logits"], to=TensorProto.FLOAT)],
         "first_legal",

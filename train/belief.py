@@ -26,8 +26,8 @@ from ..agents.search.belief_features import (
     belief_features,
     flags_of,
 )
-from ..engine.knowledge.features import NO_HISTORY
-from ..engine.rules.house import FULL_SIZE_PRESETS, GAMES
+from ..engine.knowledge.layout import NO_HISTORY
+from ..engine.rules.house import FULL_SIZE_PRESETS
 from ..engine.rules.options import Options
 from ..engine.tables import Seeds, Tables
 from .files import write_atomically
@@ -62,7 +62,7 @@ def examples(count: int, rng: random.Random) -> Examples:
 
 
 def _some_table(rng: random.Random) -> Options:
-    game, players = rng.choice(GAMES), rng.choice((2,) * 20 + (3, 4, 6))
+    game, players = rng.choice(("crazy_eights", "black_jack")), rng.choice((2,) * 20 + (3, 4, 6))
     if game == "black_jack":
         return Options(game, players, calls=rng.choice(("auto",) * 7 + ("manual",)))
     rules = rng.choice(list(FULL_SIZE_PRESETS)) if rng.random() < 0.15 and players < 6 else None

@@ -40,7 +40,7 @@ def _for_kernel(tensor: Tensor) -> Any:
 
 @functools.cache
 def encoder_for(shape: Shape) -> Any:
-    position, move, house = shape.layouts
+    position, move, house, further = shape.layouts
 
     @cuda.jit
     def encode_rows(
@@ -58,7 +58,19 @@ def encoder_for(shape: Shape) -> Any:
         if index < len(rows):
             table, seen, first = tables[rows[index]], observations[rows[index]], firsts[index]
             encode(
-                table, seen, position, move, house, index, first, scratch, positions, moves, decision, action
+                table,
+                seen,
+                position,
+                move,
+                house,
+                further,
+                index,
+                first,
+                scratch,
+                positions,
+                moves,
+                decision,
+                action,
             )
 
     return encode_rows

@@ -11,10 +11,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from ..engine.rules.house import GAMES, PRESETS, changes_in_file, rules_of
+from ..engine.rules.house import PRESETS, changes_in_file, rules_of
 from ..engine.rules.notation import plain_word
 from ..engine.rules.options import Options
 from ..engine.rules.spread import random_changes
+
+GAMES = ("crazy_eights", "black_jack")
 
 
 def listed(value: Any) -> list[Any]:
@@ -102,7 +104,7 @@ class Mix(BaseModel):
         """Never a preset, so that one left out of the mix can test how a network carries over."""
         for _ in range(1000):
             with contextlib.suppress(ValueError):
-                kind = table(rules=rules_of(game, random_changes(game, rng), self.rule))
+                kind = table(rules=rules_of(game, random_changes(game, rng, 2), self.rule))
                 if game != "crazy_eights" or all(kind.rules != rules_of(game, name) for name in PRESETS):
                     return kind
         return table(rules=rules_of(game, {}, self.rule))  # Says what is wrong with the rest.

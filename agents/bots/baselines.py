@@ -5,8 +5,9 @@ from abc import abstractmethod
 import numpy as np
 
 from ...engine import MOVES, Batch
-from ...engine.compiling.bits import bit, count, has, lowest, pick, substream
+from ...engine.compiling.bits import bit, has, lowest, pick, substream
 from ...engine.compiling.jit import kernel, rule
+from ...engine.rules.bags import size_in
 from ...engine.rules.cards import (
     CALL_CARDS,
     CALL_LAST_CARD,
@@ -14,12 +15,10 @@ from ...engine.rules.cards import (
     FIRST_SUIT_MOVE,
     OF_RANK,
     OF_SUIT,
-    POINTS,
     RANK,
     SUIT_MOVES,
     is_card,
 )
-from ...engine.rules.house import CRAZY_EIGHTS
 from ...engine.rules.table import Table, TableArray
 from ...engine.tables import Actions, Rows, Tables, masks_of
 from ..base import KnownPolicyAgent, MoveSets, Probabilities
@@ -112,7 +111,7 @@ def _greedy_candidates(table: Table) -> int:
 def _greedy_value(table: Table, move: int) -> int:
     hand = table.seats[table.turn].hand
     if has(SUIT_MOVES, move):
-        return count(hand & OF_SUIT[move - FIRST_SUIT_MOVE] & ~table.rules.wild)
+        return size_in(hand, OF_SUIT[move - FIRST_SUIT_MOVE] & ~table.rules.wild)
     if not is_card(move):
         return 0
-    return POINTS[move] if table.rules.game == CRAZY_EIGHTS else count(hand & OF_RANK[RANK[move]])
+    return table.rules.points[move] if table.is_scored else size_in(hand, OF_RANK[RANK[move]])

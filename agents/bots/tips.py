@@ -12,13 +12,11 @@ from ...engine.rules.cards import (
     FIRST_SUIT_MOVE,
     OF_RANK,
     OF_SUIT,
-    POINTS,
     RANK,
     SUIT,
     SUIT_MOVES,
     is_card,
 )
-from ...engine.rules.house import CRAZY_EIGHTS
 from ...engine.rules.table import GO_ON, OPEN, Seat, Table, TableArray, seat_after
 from ...engine.tables import Rows, Tables
 from ..base import MoveSets
@@ -62,7 +60,7 @@ def sensible_moves(table: Table) -> int:
 @rule
 def keeping_a_finisher(table: Table, moves: int) -> int:
     """Under `cannot_finish`, keep back the hand's last card that may finish, if another card can be laid."""
-    finishers = table.seats[table.turn].hand & ~table.rules.cannot_finish
+    finishers = table.seats[table.turn].hand.kinds & ~table.rules.cannot_finish
     return moves & ~finishers if count(finishers) == 1 and moves & CARDS & ~finishers else moves
 
 
@@ -86,7 +84,7 @@ def tips_moves(table: Table) -> int:
 
 @rule
 def _value(table: Table, move: int) -> int:
-    hand = table.seats[table.turn].hand
+    hand = table.seats[table.turn].hand.kinds
     if is_card(move):
         return _card_value(table, move, hand ^ bit(move))
     if has(SUIT_MOVES, move):
@@ -111,7 +109,7 @@ def _card_value(table: Table, card: int, kept: int) -> int:
     if table.phase == GO_ON and RANK[card] == RANK[table.top]:
         # The last card of a set leaves its suit in force, so the worst suit goes first.
         value = FINISH_SET + (-value if rest_of_set else value) // 8
-    value += POINTS[card] if rules.game == CRAZY_EIGHTS else LAY_SET * count(rest_of_set)
+    value += rules.points[card] if table.is_scored else LAY_SET * count(rest_of_set)
     return value + _power_value(table, card, kept)
 
 
@@ -135,8 +133,8 @@ def _power_value(table: Table, card: int, kept: int) -> int:
 def _suit_value(table: Table, suit: int, kept: int) -> int:
     """Leave in force a suit that is long in hand, and that the next player will find hard to follow."""
     cards = OF_SUIT[suit] & ~table.rules.wild
-    own, spent = OWN_SUIT * count(kept & cards), count(table.discards & cards)
-    if table.rules.game == CRAZY_EIGHTS and table.rules.draw_limit == 1:
+    own, spent = OWN_SUIT * count(kept & cards), count(table.discards.kinds & cards)
+    if table.is_scored and table.rules.draw_limit == 1:
         return own + spent  # Being stuck costs them one card, too little to leave one's own suit for.
     value, rival = own + SPENT_SUIT * spent, _next_player(table)
     if rival.held <= NEARLY_OUT:

@@ -9,7 +9,7 @@ from .opponent_file import OpponentFile
 
 
 class ShippedAgent(LearnedAgent):
-    """Plays a standard table with that game's own file, and any table with `rules` with `house_file`."""
+    """Plays a standard table with that game's own file, and any other with `house_file`."""
 
     house_file: str
 
@@ -20,7 +20,7 @@ class ShippedAgent(LearnedAgent):
         return self.file_for(options)
 
     def file_for(self, options: Options) -> OpponentFile:
-        return _shipped(options.game if options.rules is None else self.house_file)
+        return _shipped(options.game if options.feature_version == 1 else self.house_file)
 
 
 class Champion(ShippedAgent):

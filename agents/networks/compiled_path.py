@@ -19,6 +19,7 @@ KNOWN_FRAMES = {
     "904a9e6c8c6e98812fec253abe7505ab": Shape.of("crazy_eights", 1),
     "c1c6abd27a3991fcd43df7b40a57c03d": Shape.of("black_jack", 1),
     "92eafdac377267f9cb96def6eab53c4a": Shape.of("crazy_eights", 2),
+    "209c463fed1ca7921ce17ff83390d6bd": Shape.of("crazy_eights", 3),
 }
 """By `frame_digest`. Users' files keep their frames, so a change to the graph adds to these."""
 

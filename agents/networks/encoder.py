@@ -18,22 +18,27 @@ from numpy.typing import NDArray
 from ...engine.compiling.bits import bit, count, has, lowest
 from ...engine.compiling.jit import hot_rule, kernel, rule
 from ...engine.compiling.structs import Real, dtype_of, record_in
-from ...engine.knowledge.features import (
+from ...engine.knowledge.features import observe_further_flags, progress, seat_at, unseen_by
+from ...engine.knowledge.layout import (
     HOUSE_OBSERVATION,
     OBSERVATION,
     OBSERVATION_SIZE,
+    ByCard,
     BySuit,
     HouseObservation,
     Observation,
-    seen_pile,
 )
 from ...engine.rules import cards as ids
-from ...engine.rules.cards import OF_RANK, OF_SUIT, RANK, SUIT, in_slots
-from ...engine.rules.house import CRAZY_EIGHTS
-from ...engine.rules.table import MAX_CARDS, MAX_SEATS, Table, TableArray
+from ...engine.rules.bags import Bag, copies, loaded, size, size_in
+from ...engine.rules.cards import CARD_IN_SLOT, CARD_SLOTS, OF_RANK, OF_SUIT, RANK, SUIT, in_slots
+from ...engine.rules.options import SEATS_SHOWN
+from ...engine.rules.table import MAX_CARDS, Table, TableArray
+from ...engine.rules.variants import variant_of
 from ...engine.tables import Observations, Rows
 from .encoder_layout import (
     ABOUT_SUIT,
+    FURTHER_MOVE,
+    FURTHER_POSITION,
     HOUSE_MOVE,
     HOUSE_POSITION,
     HOUSE_SCALARS,
@@ -45,6 +50,8 @@ from .encoder_layout import (
     SMALL_PICK_UP,
     SMALL_STOCKS,
     SORTED_SUIT_FEATURES,
+    FurtherMove,
+    FurtherPosition,
     HouseMove,
     HousePosition,
     Move,
@@ -59,14 +66,17 @@ Floats = NDArray[np.float32]
 Layout = np.dtype[Any]
 
 NOT_QUITE = 0.99  # Keeps the chance of lacking a card above 0.
-POINTS_WEIGHT = (ids.POINTS.clip(max=10) / 10).astype(np.float32)
+USUAL_POINTS = np.array(variant_of("crazy_eights").points, np.int8)
+"""What a network takes the cards to count, unless its version shows their points."""
 
 _FIRST_SCALAR, _FIRST_HOUSE_SCALAR = SCALARS.start, HOUSE_SCALARS.start
-_SUIT_SIZE, _HOUSE_POSITION_SIZE, _HOUSE_MOVE_SIZE = (
-    layout.itemsize // 4 for layout in (ABOUT_SUIT, HOUSE_POSITION, HOUSE_MOVE)
+_SUIT_SIZE, _HOUSE_POSITION_SIZE, _HOUSE_MOVE_SIZE, _FURTHER_POSITION_SIZE, _FURTHER_MOVE_SIZE = (
+    layout.itemsize // 4
+    for layout in (ABOUT_SUIT, HOUSE_POSITION, HOUSE_MOVE, FURTHER_POSITION, FURTHER_MOVE)
 )
 _SMALL, _LARGE = 2, 6  # The kinds of pick-up.
-_LOG = np.log(np.arange(MAX_CARDS + 1) + 1).astype(np.float32)  # Of one more than the index.
+_LOG = np.log(np.arange(2 * MAX_CARDS) + 1).astype(np.float32)  # Of one more than the index.
+_WEIGHT_OF_POINTS = (np.arange(128).clip(max=10) / 10).astype(np.float32)
 _LOG_TEN = np.float32(np.log(10))
 _real = cast(
     Callable[[Any], float], np.float32
@@ -78,31 +88,44 @@ class Shape(NamedTuple):
     """Which features a network reads. Standard Crazy Eights has one kind of special card."""
 
     kinds: int
-    house: bool
+    version: int
+    """Of the observation."""
 
     @classmethod
     def of(cls, game: str, feature_version: int) -> "Shape":
-        return cls(1 if (game, feature_version) == ("crazy_eights", 1) else KINDS, feature_version > 1)
+        return cls(1 if (game, feature_version) == ("crazy_eights", 1) else KINDS, feature_version)
 
     @property
-    def layouts(self) -> tuple[Layout, Layout, Layout | None]:
-        """What `encode` takes: the records of a position, of a move, and of a position's house part."""
+    def house(self) -> bool:
+        return self.version > 1
+
+    @property
+    def further(self) -> bool:
+        return self.version > 2
+
+    @property
+    def layouts(self) -> tuple[Layout, Layout, Layout | None, Layout | None]:
+        """What `encode` takes: the records of a position, of a move, and of a position's later parts."""
         return _layouts(self)
 
     @property
     def position_blocks(self) -> list[int]:
         """The widths of its parts. Another shape has the same parts, with more or fewer at their ends."""
-        return [*widths_in(self.layouts[0]), _HOUSE_POSITION_SIZE * self.house]
+        return [
+            *widths_in(self.layouts[0]),
+            _HOUSE_POSITION_SIZE * self.house,
+            _FURTHER_POSITION_SIZE * self.further,
+        ]
 
     @property
     def move_blocks(self) -> list[int]:
-        return [*widths_in(self.layouts[1]), _HOUSE_MOVE_SIZE * self.house]
+        return [*widths_in(self.layouts[1]), _HOUSE_MOVE_SIZE * self.house, _FURTHER_MOVE_SIZE * self.further]
 
 
 @functools.cache
-def _layouts(shape: Shape) -> tuple[Layout, Layout, Layout | None]:
-    house = HOUSE_POSITION if shape.house else None
-    return layout_with(shape.kinds, Position), layout_with(shape.kinds, Move), house
+def _layouts(shape: Shape) -> tuple[Layout, Layout, Layout | None, Layout | None]:
+    later = HOUSE_POSITION if shape.house else None, FURTHER_POSITION if shape.further else None
+    return layout_with(shape.kinds, Position), layout_with(shape.kinds, Move), *later
 
 
 @functools.cache
@@ -118,21 +141,24 @@ class Encoded(NamedTuple):
 
 
 class _Cards(NamedTuple):
-    """Sets of cards, as the mover knows them."""
+    """The cards as the mover knows them."""
 
-    hand: int
-    unseen: int
+    hand: Bag
+    unseen: Bag
     plain: int
     special: Any  # By kind.
     ranks: int  # Those of the hand's plain cards, as 13 bits,
     pairs: int  # and those that it holds twice or more.
+    knows_points: bool
 
 
 class _Sums:
     """What the descriptions of one decision share."""
 
     suits: Annotated[list[Suit], (ABOUT_SUIT, 4)]
+    they_lack_card: ByCard
     they_lack_wild: Real
+    suspected_lack_card: ByCard
     suspected: BySuit
     suspected_lack: BySuit
     suspected_lack_wild: Real
@@ -171,6 +197,7 @@ def _encode_rows(
     position: Layout,
     move: Layout,
     house: Layout | None,
+    further: Layout | None,
     scratch: Floats,
     positions: Floats,
     moves: Floats,
@@ -181,7 +208,19 @@ def _encode_rows(
     for index in range(len(rows)):
         table, numbers = tables[rows[index]], observations[index]
         encode(
-            table, numbers, position, move, house, index, first, scratch, positions, moves, decision, action
+            table,
+            numbers,
+            position,
+            move,
+            house,
+            further,
+            index,
+            first,
+            scratch,
+            positions,
+            moves,
+            decision,
+            action,
         )
         first += count(table.legal)
 
@@ -193,6 +232,7 @@ def encode(
     position_layout: Layout,
     move_layout: Layout,
     house_layout: Layout | None,
+    further_layout: Layout | None,
     index: int,
     first_move: int,
     scratch: Floats,
@@ -203,13 +243,16 @@ def encode(
 ) -> None:
     """Describe one decision. It reads the observation, the rules and the mover's hand, and nothing hidden.
 
+    The observation need only be of version 2, since the table itself has all that version 3 adds.
     It is compiled for each `Shape.layouts`, so a standard table never waits for the house part to compile.
     """
     seen, sums = record_in(numbers, 0, OBSERVATION), record_in(scratch, 0, _SUMS)
-    cards, row = _cards_at(table), positions[index]
-    sums.they_lack_wild = _lacks_all(seen.next_holds, table.rules.wild)
+    is_further = further_layout is not None
+    cards, row = _cards_at(table, is_further), positions[index]
+    _chances_of_lacking(seen.next_holds, cards.unseen, sums.they_lack_card)
+    sums.they_lack_wild = _lacks_all(sums.they_lack_card, table.rules.wild)
     for suit in range(4):
-        _describe_suit(table, seen, cards, suit, sums.suits[suit])
+        _describe_suit(table, seen, cards, sums, suit)
 
     position = record_in(row, 0, position_layout)
     for place in range(len(position.scalars)):
@@ -219,11 +262,17 @@ def encode(
     _sort_suits(cards, scratch, position)
     if house_layout is not None:
         house = record_in(numbers, OBSERVATION_SIZE, HOUSE_OBSERVATION)
-        ending = record_in(row, len(row) - _HOUSE_POSITION_SIZE, house_layout)
+        ending = record_in(
+            row, len(row) - _HOUSE_POSITION_SIZE - _FURTHER_POSITION_SIZE * is_further, house_layout
+        )
         for place in range(len(ending.scalars)):
             ending.scalars[place] = numbers[_FIRST_HOUSE_SCALAR + place]
-        _sum_suspicion(table, house, sums)
+        _sum_suspicion(table, house, cards, sums)
         _describe_house(table, seen, house, cards, sums, ending)
+    if further_layout is not None:
+        _describe_further(
+            table, seen, cards, record_in(row, len(row) - _FURTHER_POSITION_SIZE, further_layout)
+        )
 
     legal = table.legal
     for place in range(first_move, first_move + count(legal)):
@@ -232,47 +281,50 @@ def encode(
         decision[place], action[place] = index, move
         _describe_move(table, seen, cards, sums, move, record_in(row, 0, move_layout))
         if house_layout is not None:
-            _describe_house_move(
-                table, house, cards, sums, move, record_in(row, len(row) - _HOUSE_MOVE_SIZE, HOUSE_MOVE)
+            first = len(row) - _HOUSE_MOVE_SIZE - _FURTHER_MOVE_SIZE * is_further
+            _describe_house_move(table, house, cards, sums, move, record_in(row, first, HOUSE_MOVE))
+        if further_layout is not None:
+            _describe_further_move(
+                table, cards, move, record_in(row, len(row) - _FURTHER_MOVE_SIZE, FURTHER_MOVE)
             )
 
 
 @hot_rule
-def _cards_at(table: Table) -> _Cards:
-    rules, hand = table.rules, table.seats[table.turn].hand
+def _cards_at(table: Table, knows_points: bool) -> _Cards:
+    rules, hand = table.rules, loaded(table.seats[table.turn].hand)
     large, rest = 0, table.picks_up
     while rest:
         large |= bit(lowest(rest)) if rules.pick_up[lowest(rest)] > SMALL_PICK_UP else 0
         rest &= rest - 1
     names_only, small = rules.names_suit & ~rules.wild, table.picks_up & ~large
-    special = rules.wild, names_only, small, rules.skip, rules.cover, rules.reverse, large, rules.cancels
+    special = rules.wild, names_only, small, table.skipping, rules.cover, rules.reverse, large, rules.cancels
 
     plain, pairs, ranks = ids.PACK & ~rules.wild, 0, 0
     for suit in range(4):
-        held = (hand & plain) >> 13 * suit & 0x1FFF
-        pairs |= ranks & held
+        held = (hand.kinds & plain) >> 13 * suit & 0x1FFF
+        pairs |= held & (ranks | hand.seconds >> 13 * suit)
         ranks |= held
-    return _Cards(hand, table.deck & ~hand & ~seen_pile(table), plain, special, ranks, pairs)
+    return _Cards(hand, unseen_by(table, table.turn), plain, special, ranks, pairs, knows_points)
 
 
 @hot_rule
-def _describe_suit(table: Table, seen: Observation, cards: _Cards, suit: int, out: Suit) -> None:
+def _describe_suit(table: Table, seen: Observation, cards: _Cards, sums: _Sums, suit: int) -> None:
     theirs, lacks, my_weight, their_weight, answerable, previous = _ZERO, _ONE, _ZERO, _ZERO, _ZERO, _ZERO
     for rank in range(13):
         card = 13 * suit + rank
         is_plain, weight = _real(has(cards.plain, card)), _weight(table, cards, card)
         chance = seen.next_holds[card] * is_plain
         theirs += chance
-        lacks *= _ONE - _NOT_QUITE * chance
+        lacks *= sums.they_lack_card[card] if is_plain else _ONE
         my_weight += seen.hand[card] * is_plain * weight
         their_weight += chance * weight
         answerable += chance * _real(has(cards.ranks, rank))
         previous += seen.previous_holds[card] * is_plain
-    mine = cards.hand & cards.plain & OF_SUIT[suit]
-    out.mine, out.have_any = _real(count(mine)) / _real(3), mine != 0
-    out.unseen = count(cards.unseen & cards.plain & OF_SUIT[suit]) / 8
+    out, of_suit = sums.suits[suit], cards.plain & OF_SUIT[suit]
+    out.mine, out.have_any = _real(size_in(cards.hand, of_suit)) / _real(3), cards.hand.kinds & of_suit != 0
+    out.unseen = size_in(cards.unseen, of_suit) / 8
     out.theirs, out.they_lack = theirs / 2, lacks
-    out.ways_out, out.in_force = count(mine >> 13 * suit & cards.pairs), seen.suit[suit]
+    out.ways_out, out.in_force = size_in(cards.hand, of_suit & cards.pairs << 13 * suit), seen.suit[suit]
     out.my_weight, out.their_weight, out.answerable = my_weight / 2, their_weight, answerable
     out.previous_seats, out.third_seats = previous / 2, seen.suit_lengths[4 + suit] * 5
     for rival in range(2):
@@ -283,16 +335,35 @@ def _describe_suit(table: Table, seen: Observation, cards: _Cards, suit: int, ou
 @hot_rule
 def _weight(table: Table, cards: _Cards, card: int) -> float:
     """What a card weighs, in points or in pick-ups."""
-    if table.rules.game == CRAZY_EIGHTS:
-        return POINTS_WEIGHT[card]
+    if table.is_scored:
+        return _WEIGHT_OF_POINTS[_points(table, cards, card)]
     return _real(has(cards.special[_SMALL], card) + 2 * has(cards.special[_LARGE], card))
 
 
 @hot_rule
-def _lacks_all(chances: Any, cards: int) -> float:
+def _points(table: Table, cards: _Cards, card: int) -> int:
+    return table.rules.points[card] if cards.knows_points else USUAL_POINTS[card]
+
+
+@hot_rule
+def _chances_of_lacking(expected: ByCard, unseen: Bag, out: ByCard) -> None:
+    """From the copies that a rival is expected to hold, by card. Each unseen copy has a chance of its own."""
+    for slot in range(CARD_SLOTS):
+        out[slot] = _ONE - _NOT_QUITE * expected[slot]
+    slots = in_slots(unseen.seconds)
+    while slots:
+        slot, slots = lowest(slots), slots & slots - 1
+        times = copies(unseen, CARD_IN_SLOT[slot])
+        out[slot] = one_escapes = _ONE - _NOT_QUITE * expected[slot] / _real(times)
+        for _ in range(times - 1):
+            out[slot] *= one_escapes
+
+
+@hot_rule
+def _lacks_all(by_card: ByCard, cards: int) -> float:
     lacks, slots = _ONE, in_slots(cards)
     while slots:
-        lacks *= _ONE - _NOT_QUITE * chances[lowest(slots)]
+        lacks *= by_card[lowest(slots)]
         slots &= slots - 1
     return lacks
 
@@ -301,10 +372,10 @@ def _lacks_all(chances: Any, cards: int) -> float:
 def _describe_seats(table: Table, seen: Observation, out: Position) -> None:
     for place in range(4):
         out.seated[place], out.scores[place] = seen.seated[2 + place], seen.scores[place] * 2
-    for place in range(MAX_SEATS):
+    for place in range(SEATS_SHOWN):
         out.hand_sizes[place] = seen.hand_sizes[place]
     nearest_rival = seen.hand_sizes[1]
-    for place in range(2, table.players):
+    for place in range(2, min(table.players, SEATS_SHOWN)):
         nearest_rival = min(nearest_rival, seen.hand_sizes[place])
     sizes = seen.hand_sizes[0], seen.hand_sizes[1], nearest_rival
     for place in range(KEY_SEATS):
@@ -319,10 +390,10 @@ def _describe_cards(table: Table, seen: Observation, cards: _Cards, sums: _Sums,
     for kind in range(len(out.mine)):
         special = cards.special[kind]
         out.top_rank_has[kind] = special & OF_RANK[RANK[table.top]] != 0
-        out.mine[kind], out.have_any[kind] = count(cards.hand & special), cards.hand & special != 0
-        out.unseen[kind] = count(cards.unseen & special) / 2
-        out.they_lack[kind] = _lacks_all(seen.next_holds, special) if kind else sums.they_lack_wild
-        out.mine_in_suit[kind] = count(cards.hand & special & OF_SUIT[table.suit])
+        out.mine[kind], out.have_any[kind] = size_in(cards.hand, special), cards.hand.kinds & special != 0
+        out.unseen[kind] = size_in(cards.unseen, special) / 2
+        out.they_lack[kind] = _lacks_all(sums.they_lack_card, special) if kind else sums.they_lack_wild
+        out.mine_in_suit[kind] = size_in(cards.hand, special & OF_SUIT[table.suit])
     weight = _ZERO
     for suit in range(4):
         weight += sums.suits[suit].my_weight
@@ -345,7 +416,7 @@ def _sort_suits(cards: _Cards, scratch: Floats, out: Position) -> None:
 def _length(cards: _Cards, suit: int) -> int:
     """Cards held, then few cards unseen, then the suit's place, so that no two are equal."""
     of_suit = cards.plain & OF_SUIT[suit]
-    return 1024 * count(cards.hand & of_suit) - 64 * count(cards.unseen & of_suit) - suit
+    return 1024 * size_in(cards.hand, of_suit) - 64 * size_in(cards.unseen, of_suit) - suit
 
 
 @hot_rule
@@ -354,7 +425,7 @@ def _describe_move(table: Table, seen: Observation, cards: _Cards, sums: _Sums, 
     suit, rank = _left_by(table, move)
     for kind in range(len(out.lays)):
         out.lays[kind] = has(cards.special[kind], move)
-        out.mine_in_suit[kind] = count(cards.hand & cards.special[kind] & OF_SUIT[suit])
+        out.mine_in_suit[kind] = size_in(cards.hand, cards.special[kind] & OF_SUIT[suit])
     out.weight = _weight(table, cards, move) if ids.is_card(move) else _ZERO
     out.is_suit = has(ids.SUIT_MOVES, move)
     for place in range(len(PLAIN_MOVES)):
@@ -363,9 +434,9 @@ def _describe_move(table: Table, seen: Observation, cards: _Cards, sums: _Sums, 
 
     they_lack_rank = _describe_rank(seen, cards, sums, rank, out.rank)
     stuck = sums.suits[suit].they_lack * sums.they_lack_wild * they_lack_rank
-    replies = count(cards.unseen & (OF_SUIT[suit] | table.rules.wild))
-    replies += count(cards.unseen & cards.plain & OF_RANK[rank])
-    log_draws = _LOG[count(cards.unseen & cards.plain)] - _LOG[replies]
+    replies = size_in(cards.unseen, OF_SUIT[suit] | table.rules.wild)
+    replies += size_in(cards.unseen, cards.plain & OF_RANK[rank])
+    log_draws = _LOG[size_in(cards.unseen, cards.plain)] - _LOG[replies]
     out.stuck, out.replies = stuck, _real(replies) / _real(10)
     out.log_draws, out.stuck_draws = log_draws, stuck * log_draws
 
@@ -380,12 +451,12 @@ def _describe_rank(seen: Observation, cards: _Cards, sums: _Sums, rank: int, out
         is_there = _real(has(of_rank, card))
         chance, held = seen.next_holds[card] * is_there, seen.hand[card] * is_there
         theirs += chance
-        lacks *= _ONE - _NOT_QUITE * chance
+        lacks *= sums.they_lack_card[card] if is_there else _ONE
         leads_to += held * about.mine
         hurts += held * about.they_lack
         ways_in += chance * (_ONE - about.have_any)
-    mine = count(cards.hand & of_rank)
-    out.mine, out.have_pair, out.unseen = mine / 2, mine > 1, count(cards.unseen & of_rank) / 2
+    mine = size_in(cards.hand, of_rank)
+    out.mine, out.have_pair, out.unseen = mine / 2, mine > 1, size_in(cards.unseen, of_rank) / 2
     out.theirs, out.leads_to, out.hurts, out.ways_in = theirs, leads_to * _real(0.75), hurts, ways_in
     return lacks
 
@@ -401,15 +472,15 @@ def _left_by(table: Table, move: int) -> tuple[int, int]:
 
 
 @rule
-def _sum_suspicion(table: Table, house: HouseObservation, sums: _Sums) -> None:
+def _sum_suspicion(table: Table, house: HouseObservation, cards: _Cards, sums: _Sums) -> None:
+    _chances_of_lacking(house.next_suspected, cards.unseen, sums.suspected_lack_card)
     for suit in range(4):
         expected, lacks = _ZERO, _ONE
         for card in range(13 * suit, 13 * suit + 13):
-            chance = house.next_suspected[card] * (_ONE - house.wild[card])
-            expected += chance
-            lacks *= _ONE - _NOT_QUITE * chance
+            expected += house.next_suspected[card] * (_ONE - house.wild[card])
+            lacks *= _ONE if house.wild[card] else sums.suspected_lack_card[card]
         sums.suspected[suit], sums.suspected_lack[suit] = expected / 2, lacks
-    sums.suspected_lack_wild = _lacks_all(house.next_suspected, table.rules.wild)
+    sums.suspected_lack_wild = _lacks_all(sums.suspected_lack_card, table.rules.wild)
 
 
 @rule
@@ -418,20 +489,20 @@ def _describe_house(
 ) -> None:
     for kind in range(KINDS):
         out.in_pack[kind] = count(cards.special[kind]) / 4
-    stock = int(seen.stock * MAX_CARDS + 0.5)
+    stock = int(seen.stock * CARD_SLOTS + 0.5)
     for step in range(len(SMALL_STOCKS)):
         out.small_stock[step] = stock <= SMALL_STOCKS[step]
 
     my_points = their_points = my_pick_ups = their_pick_ups = _ZERO
-    for slot in range(MAX_CARDS):
-        points = _real(ids.POINTS[ids.CARD_IN_SLOT[slot]])
+    for slot in range(CARD_SLOTS):
+        points = _real(_points(table, cards, CARD_IN_SLOT[slot]))
         my_points += seen.hand[slot] * points
         their_points += seen.next_holds[slot] * points
         my_pick_ups += seen.hand[slot] * house.pick_up[slot]
         their_pick_ups += seen.next_holds[slot] * house.pick_up[slot]
     out.more_points = (my_points - their_points) / (my_points + their_points + _ONE)
     out.my_pick_ups, out.their_pick_ups = min(my_pick_ups, 3), min(their_pick_ups, 3)
-    out.pack_size, out.in_debt = count(table.deck) / MAX_CARDS, seen.debt > 0
+    out.pack_size, out.in_debt = size(table.deck) / CARD_SLOTS, seen.debt > 0
     out.silent_wilds = count(table.rules.wild & ~table.rules.names_suit) / 4
     out.log_legal_cards = _LOG[count(table.legal & ids.CARDS)]
     out.suspected, out.suspected_lack = sums.suspected[table.suit], sums.suspected_lack[table.suit]
@@ -443,10 +514,47 @@ def _describe_house_move(
     table: Table, house: HouseObservation, cards: _Cards, sums: _Sums, move: int, out: HouseMove
 ) -> None:
     suit, rank = _left_by(table, move)
-    lacks_rank = _lacks_all(house.next_suspected, OF_RANK[rank] & ~table.rules.wild)
+    lacks_rank = _lacks_all(sums.suspected_lack_card, OF_RANK[rank] & ~table.rules.wild)
     out.pick_up = min(house.pick_up[lowest(in_slots(bit(move)))] * 2, 3) if ids.is_card(move) else _ZERO
     out.names_suit, out.is_pass = has(table.rules.names_suit, move), move == ids.PASS
     out.suspected, out.suspected_lack = sums.suspected[suit], sums.suspected_lack[suit]
     out.suspected_lack_rank = lacks_rank
     out.suspected_stuck = sums.suspected_lack[suit] * sums.suspected_lack_wild * lacks_rank
-    out.mine_of_rank = min(count(cards.hand & OF_RANK[rank]), 3) / 2
+    out.mine_of_rank = min(size_in(cards.hand, OF_RANK[rank]), 3) / 2
+
+
+@rule
+def _describe_further(table: Table, seen: Observation, cards: _Cards, out: FurtherPosition) -> None:
+    rules = table.rules
+    observe_further_flags(table, out)
+    out.far_seats = max(table.players - SEATS_SHOWN, 0) / 4
+    out.far_threat = out.far_score = 0.0
+    for place in range(SEATS_SHOWN - 1, table.players - 1):
+        player = table.seats[seat_at(table, table.turn, place)]
+        out.far_threat = max(out.far_threat, 1 / max(player.held, 1))
+        out.far_score = max(out.far_score, progress(table, player))
+
+    my_points = their_points = their_barred = _ZERO
+    for slot in range(CARD_SLOTS):
+        card = CARD_IN_SLOT[slot]
+        my_points += seen.hand[slot] * _real(rules.points[card])
+        their_points += seen.next_holds[slot] * _real(rules.points[card])
+        their_barred += seen.next_holds[slot] * _real(has(rules.cannot_finish, card))
+    out.my_barred = min(size_in(cards.hand, rules.cannot_finish), 4) / 2
+    out.none_finishes = cards.hand.kinds & ~rules.cannot_finish == 0
+    out.their_barred = their_barred / max(seen.hand_sizes[1] * 10, 1)
+    out.my_last_resorts = min(size_in(cards.hand, rules.last_resort), 2)
+    out.my_stake = min(my_points / table.target, 2) * seen.is_match
+    out.their_stake = min(their_points / table.target, 2) * seen.is_match
+
+
+@hot_rule
+def _describe_further_move(table: Table, cards: _Cards, move: int, out: FurtherMove) -> None:
+    rules, lays = table.rules, ids.is_card(move)
+    out.is_barred, out.is_last_resort = has(rules.cannot_finish, move), has(rules.last_resort, move)
+    out.points = rules.points[move] / 50 if lays else 0.0
+    out.spare_copies = copies(cards.hand, move) - 1 if lays else 0
+    out.shuts_out_wilds = has(rules.wild, move) and not rules.wild_on_wild
+    left = size(cards.hand) - 1
+    finishers_left = size_in(cards.hand, ~rules.cannot_finish) - (not has(rules.cannot_finish, move))
+    out.leaves_no_finisher = 1 / left if lays and left and not finishers_left else 0.0

@@ -2,7 +2,7 @@
 
 Stored weights depend on these fields and their order. *Plain* cards are those that are not wild, and *they*
 are the next seat. A *kind* is a sort of special card, in this order: wild, names a suit, small pick-up, skip,
-cover, reverse, large pick-up, cancels.
+cover, reverse, large pick-up, cancels. Every copy of a card counts.
 """
 
 from typing import Annotated, Any, get_type_hints
@@ -10,7 +10,7 @@ from typing import Annotated, Any, get_type_hints
 import numpy as np
 
 from ...engine.compiling.structs import Real, dtype_of
-from ...engine.knowledge.features import FEATURES, HOUSE_FEATURES, BySeat
+from ...engine.knowledge.layout import FEATURES, HOUSE_FEATURES, BySeat
 from ...engine.rules.cards import CALL_CARDS, CALL_LAST_CARD, CALL_NONE, DRAW, END
 
 KINDS = 8
@@ -34,7 +34,7 @@ class Suit:
     unseen: Real  # In eights.
     theirs: Real  # Expected, in twos.
     they_lack: Real  # The chance.
-    ways_out: Real  # My cards whose rank I hold in another suit too.
+    ways_out: Real  # My cards whose rank I hold more than once.
     in_force: Real
     my_weight: Real
     their_weight: Real
@@ -128,7 +128,44 @@ class HouseMove:
     mine_of_rank: Real  # Wild ones too, in twos.
 
 
+class FurtherPosition:
+    """Follows a `HousePosition`, for a network that reads version 3.
+
+    A *barred* card is one in `cannot_finish`.
+    """
+
+    uno: Real  # These eight are as in the observation.
+    starter_acts: Real
+    turn_after_pick_up: Real
+    wild_on_wild: Real
+    only_drawn: Real
+    stacks_same_rank: Real
+    stacks_matching: Real
+    reverse_skips: Real
+    far_seats: Real  # In fours.
+    far_threat: Real  # The inverse of their smallest hand's size.
+    far_score: Real  # Their highest.
+    my_barred: Real  # In twos, up to four.
+    none_finishes: Real  # Whether all my cards are barred.
+    their_barred: Real  # As a share of their hand.
+    my_last_resorts: Real  # Up to two.
+    my_stake: Real  # In a match, what my hand counts as a share of the target, up to twice.
+    their_stake: Real
+
+
+class FurtherMove:
+    """Follows a `HouseMove` in the same way. All are 0 for a move that lays no card."""
+
+    is_barred: Real
+    is_last_resort: Real
+    points: Real  # In fifties.
+    spare_copies: Real
+    shuts_out_wilds: Real  # Whether no wild card may open on it.
+    leaves_no_finisher: Real  # The inverse of the number of cards left, if all are barred.
+
+
 HOUSE_POSITION, HOUSE_MOVE = dtype_of(HousePosition), dtype_of(HouseMove)
+FURTHER_POSITION, FURTHER_MOVE = dtype_of(FurtherPosition), dtype_of(FurtherMove)
 
 
 def layout_with(kinds: int, struct: type) -> np.dtype[Any]:

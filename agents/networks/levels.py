@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from ...engine.compiling.bits import bit, count, has, lowest
 from ...engine.compiling.jit import kernel, rule
-from ...engine.knowledge.features import NO_DISCARDS, NO_HISTORY, seen_pile
+from ...engine.knowledge.features import seen_pile
+from ...engine.knowledge.layout import NO_DISCARDS, NO_HISTORY
 from ...engine.rules.cards import (
     CALL_LAST_CARD,
     CALL_NONE,
@@ -20,7 +21,6 @@ from ...engine.rules.cards import (
     FIRST_SUIT_MOVE,
     OF_RANK,
     OF_SUIT,
-    POINTS,
     RANK,
     SUIT,
     SUIT_MOVES,
@@ -95,7 +95,7 @@ def _narrowed(
 @rule
 def _reasonable_moves(table: Table) -> int:
     legal = keeping_a_finisher(table, table.legal)
-    hand, wild = table.seats[table.turn].hand, table.rules.wild
+    hand, wild = table.seats[table.turn].hand.kinds, table.rules.wild
     can_go_out = table.phase == GO_ON and hand != 0 and hand & ~OF_RANK[RANK[lowest(hand)]] == 0
     ordinary = CARDS & ~wild | bit(END) | bit(CALL_LAST_CARD)
     for suit in range(4):
@@ -119,10 +119,10 @@ def _obvious_move(table: Table, moves: int) -> int:
 @rule
 def _appeal(table: Table, move: int) -> int:
     """A beginner lays one card a turn, of a suit that is little in sight, and names their longest suit."""
-    plain = table.seats[table.turn].hand & ~table.rules.wild
+    plain = table.seats[table.turn].hand.kinds & ~table.rules.wild
     if has(SUIT_MOVES, move):
         return _APPEAL_OF_CLOSING + count(plain & OF_SUIT[move - FIRST_SUIT_MOVE])
     if not has(plain, move):  # It is `end`, or else all the moves are wild cards.
         return _APPEAL_OF_CLOSING
-    points = POINTS[move] if table.is_match else 0
-    return points - count((plain | seen_pile(table)) & OF_SUIT[SUIT[move]])
+    points = table.rules.points[move] if table.is_match else 0
+    return points - count((plain | seen_pile(table).kinds) & OF_SUIT[SUIT[move]])

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine import MOVES
-from ...engine.knowledge.features import HOUSE_FEATURES, OBSERVATION_SIZES
 from ...engine.knowledge.history import HISTORY_SHAPE, NO_EVENT
-from ...engine.rules.options import ACTION_COUNTS
+from ...engine.knowledge.layout import HOUSE_FEATURES, OBSERVATION_SIZES
+from ...engine.rules.variants import GAMES, variant_of
 from ...engine.tables import Rows, Tables, masks_of
 from .encoder import Shape, encoded
 from .learned import Floats, Network
@@ -127,9 +127,9 @@ class OpponentFile(Network):
         return inputs
 
     def _read_metadata(self) -> None:
-        is_house = self.metadata.get("feature_version") == "2"
+        is_house = self.metadata.get("feature_version") in ("2", "3")
         self.games = tuple(self.metadata.get("games" if is_house else "game", "").split(","))
-        if self.metadata.get("format") != OPPONENT_FORMAT or not set(self.games) <= set(ACTION_COUNTS):
+        if self.metadata.get("format") != OPPONENT_FORMAT or not set(self.games) <= set(GAMES):
             raise _refusal(self._name, "its metadata names no game; write one with `eights export`")
         for key, supported in (("format_version", OPPONENT_VERSIONS), ("feature_version", OBSERVATION_SIZES)):
             if self.metadata.get(key, "") not in map(str, supported):
@@ -139,7 +139,7 @@ class OpponentFile(Network):
                 )
         self.reads_history = int(self.metadata["format_version"]) == WITH_HISTORY
         self.feature_version = int(self.metadata["feature_version"])
-        self.action_count = len(MOVES) if is_house else ACTION_COUNTS[self.games[0]]
+        self.action_count = len(MOVES) if is_house else variant_of(self.games[0]).action_count
 
     def _check_graph(self) -> None:
         if self.reads_history != any(given.name == "history" for given in self._session.get_inputs()):

@@ -13,6 +13,7 @@ import numpy as np
 from ...engine.compiling.bits import bit, count, has, lowest
 from ...engine.compiling.jit import hot_rule, kernel, rule
 from ...engine.rules import cards as ids
+from ...engine.rules.bags import add, remove
 from ...engine.rules.cards import CARD_IN_SLOT, OF_RANK, OF_SUIT, RANK, SUIT
 from ...engine.rules.table import MAX_CARDS, Table, TableArray, roll, seat_after
 from ...engine.tables import Seeds, Tables
@@ -59,7 +60,8 @@ class Belief:
         """The table once for each seed, with every hidden card guessed."""
         deals = self._table.take(np.zeros(len(seeds), np.int64))
         deals.guess(seeds)
-        _reweigh(deals.array[len(seeds) // _EVEN_ONE_IN :], *self._log_odds)
+        if not deals.array["deck"]["seconds"].any():  # It knows nothing of copies.
+            _reweigh(deals.array[len(seeds) // _EVEN_ONE_IN :], *self._log_odds)
         return deals
 
 
@@ -88,9 +90,11 @@ def _reweigh(deals: TableArray, by_card: Floats, by_family: Floats) -> None:
                     gain += _gain(table, owners[there], gets, gives, by_card, by_family)
                 if gain < 0 and roll(table, 1 << 24) >= np.exp(gain) * (1 << 24):
                     continue
-                table.seats[owners[here]].hand ^= bit(gives) | bit(gets)
+                remove(table.seats[owners[here]].hand, gives)
+                add(table.seats[owners[here]].hand, gets)
                 if there < in_hands:
-                    table.seats[owners[there]].hand ^= bit(gives) | bit(gets)
+                    remove(table.seats[owners[there]].hand, gets)
+                    add(table.seats[owners[there]].hand, gives)
             cards[here], cards[there] = gets, gives
         for place in range(table.stock_size):
             table.stock[place] = cards[in_hands + place]
@@ -101,7 +105,7 @@ def _list_places(table: Table, cards: Sets, owners: Sets, lacks: Sets) -> int:
     """Each rival's cards, group by group, and then the stock's. Return how many are in hands."""
     place = 0
     for seat in range(table.players):
-        known, hand = table.seats[seat].known, table.seats[seat].hand
+        known, hand = table.seats[seat].known, table.seats[seat].hand.kinds
         for group in range(0 if seat == table.turn else known.groups):
             for _ in range(known.sizes[group]):
                 card = lowest(hand & ~known.lacks[group] or hand)  # An impossible history allows none.
@@ -115,7 +119,7 @@ def _list_places(table: Table, cards: Sets, owners: Sets, lacks: Sets) -> int:
 
 @hot_rule
 def _gain(table: Table, seat: int, gives: int, gets: int, by_card: Floats, by_family: Floats) -> float:
-    rival, others = seat_after(table, seat, table.turn + 1, -1), table.seats[seat].hand ^ bit(gives)
+    rival, others = seat_after(table, seat, table.turn + 1, -1), table.seats[seat].hand.kinds ^ bit(gives)
     gained = _log_odds_added(table, gets, others, by_card[rival], by_family[rival])
     return gained - _log_odds_added(table, gives, others, by_card[rival], by_family[rival])
 

@@ -8,21 +8,21 @@ from numpy.typing import NDArray
 from ...engine.compiling.bits import count, has, set_of
 from ...engine.compiling.jit import kernel, rule
 from ...engine.compiling.structs import Real, Set, dtype_of, layout_of
-from ...engine.knowledge.features import seen_pile
+from ...engine.knowledge.features import unseen_by
 from ...engine.knowledge.replay import past_of
 from ...engine.rules import cards as ids
-from ...engine.rules.cards import CARD_IN_SLOT, OF_RANK, OF_SUIT, POINTS, RANK, SUIT, is_card
+from ...engine.rules.cards import CARD_IN_SLOT, OF_RANK, OF_SUIT, RANK, SUIT, is_card
 from ...engine.rules.evidence import Evidence
-from ...engine.rules.house import BLACK_JACK
 from ...engine.rules.public import followers, openers
-from ...engine.rules.table import MAX_CARDS, OPEN, Table, TableArray, seat_after
+from ...engine.rules.table import OPEN, Table, TableArray, seat_after
 from ...engine.tables import Tables
+from ..networks.encoder import USUAL_POINTS
 from ..networks.learned import Floats
 
 DECISIONS_READ = 8  # Each rival's last so many, among the events that a table keeps.
 
 _FAMILIES = len(OF_SUIT) + len(OF_RANK)
-_DEARER = np.array([set_of(CARD_IN_SLOT[POINTS[CARD_IN_SLOT] > own].tolist()) for own in POINTS])
+_DEARER = np.array([set_of(CARD_IN_SLOT[USUAL_POINTS[CARD_IN_SLOT] > own].tolist()) for own in USUAL_POINTS])
 
 Sets = NDArray[np.int64]
 Records = NDArray[Any]
@@ -116,7 +116,7 @@ class BeliefFeatures(NamedTuple):
 def belief_features(table: Tables) -> BeliefFeatures:
     """Of every rival of the seat to move at one table, in seat order from it. Nothing hidden is read."""
     rivals, (events, before) = table.players[0] - 1, past_of(table)
-    cards, families = np.zeros((rivals, MAX_CARDS, 1), _CARD), np.zeros((rivals, _FAMILIES), np.int64)
+    cards, families = np.zeros((rivals, len(CARD_IN_SLOT), 1), _CARD), np.zeros((rivals, _FAMILIES), np.int64)
     decisions, concerned = (np.zeros((rivals, DECISIONS_READ, 1), each) for each in (_DECISION, _CONCERNED))
     _describe_unseen(table.array, cards[..., 0], families)
     _describe_past(table.array, events, before.array, decisions[..., 0], concerned[..., 0])
@@ -131,7 +131,7 @@ def flags_of(sets: Sets) -> Floats:
 @kernel
 def _describe_unseen(tables: TableArray, cards: Records, families: Sets) -> None:
     table = tables[0]
-    unseen = table.deck & ~table.seats[table.turn].hand & ~seen_pile(table)
+    unseen = unseen_by(table, table.turn).kinds
     for rival in range(len(cards)):
         seat = seat_after(table, table.turn, rival + 1, 1)
         for suit in range(len(OF_SUIT)):
@@ -170,7 +170,7 @@ def _describe_card(table: Table, seat: int, card: int, unseen: int, out: UnseenC
     _describe_powers(table, card, out.powers)
     out.unseen_of_suit = count(unseen & _suit_of(card)) / 10
     out.unseen_of_rank = count(unseen & OF_RANK[RANK[card]]) / 4
-    out.discards_of_suit = count(table.discards & _suit_of(card)) / 10
+    out.discards_of_suit = count(table.discards.kinds & _suit_of(card)) / 10
     out.known_room = _places_for(player.known, card) / held
     suspected = player.suspected if table.rules.draw_by_choice else player.known
     out.suspected_room = _places_for(suspected, card) / held
@@ -179,8 +179,8 @@ def _describe_card(table: Table, seat: int, card: int, unseen: int, out: UnseenC
     out.short_hand = 1 / held
     out.held = min(held, 20) / 10
     out.unseen = count(unseen) / 40
-    out.discards = count(table.discards) / 20
-    out.black_jack = table.rules.game == BLACK_JACK
+    out.discards = count(table.discards.kinds) / 20
+    out.black_jack = not table.is_scored
     out.sets = table.rules.sets
     out.draw_by_choice = table.rules.draw_by_choice
     out.few_players = 2 / table.players
@@ -196,7 +196,7 @@ def _describe_powers(table: Table, card: int, out: Powers) -> None:
     out.reverse = has(rules.reverse, card)
     out.cover = has(rules.cover, card)
     out.pick_up = np.sqrt(rules.pick_up[card]) / 2
-    out.points = min(POINTS[card], 15) / 10 * table.is_match
+    out.points = min(rules.points[card], 15) / 10 * table.is_match
 
 
 @rule
@@ -220,11 +220,11 @@ def _describe_decision(
     out.recency = 1 / (1 + age)
     out.short_hand = 1 / max(player.held, 1)
     out.next_short_hand = 1 / max(following.held, 1)
-    out.discards_of_new_suit = count(then.discards & suit) / 5
-    out.discards_of_old_suit = count(then.discards & OF_SUIT[then.suit]) / 5
+    out.discards_of_new_suit = count(then.discards.kinds & suit) / 5
+    out.discards_of_old_suit = count(then.discards.kinds & OF_SUIT[then.suit]) / 5
     out.next_lacks_new_suit = count(following.known.lacks[0] & suit) > 8
     out.next_lacks_old_suit = count(following.known.lacks[0] & OF_SUIT[then.suit]) > 8
-    out.black_jack = then.rules.game == BLACK_JACK
+    out.black_jack = not then.is_scored
     out.draw_by_choice = then.rules.draw_by_choice
     out.few_players = 2 / then.players
 
@@ -243,7 +243,7 @@ def _cards_concerned(then: Table, move: int, out: Concerned) -> None:
     out.dearer = instead & _DEARER[move] if is_card(move) else 0
     out.of_new_suit = suit & ~rules.wild
     out.of_rank = OF_RANK[RANK[move]] if is_card(move) else 0
-    out.pack = then.deck
+    out.pack = then.deck.kinds
 
 
 @rule

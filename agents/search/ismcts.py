@@ -125,7 +125,7 @@ def _quick_move(table: Table, choices: np.uint64) -> int:
         plain = legal & CARDS & ~table.rules.wild
         return pick(plain if plain else legal & CARDS, substream(choices, table.moves))
     if legal & SUIT_MOVES:
-        hand, longest = table.seats[table.turn].hand & ~table.rules.wild, 0
+        hand, longest = table.seats[table.turn].hand.kinds & ~table.rules.wild, 0
         for suit in range(1, 4):
             if count(hand & OF_SUIT[suit]) > count(hand & OF_SUIT[longest]):
                 longest = suit

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ...engine.compiling.bits import GOLDEN_STEP, substream
 from ...engine.compiling.jit import kernel
+from ...engine.rules.bags import loaded
 from ...engine.rules.table import KEPT_EVENTS, OPEN, TableArray
 from ...engine.tables import Actions, Rows, Seeds, Tables
 from ..base import MoveSets
@@ -146,7 +147,7 @@ def _knowledge_digests(tables: TableArray, rows: Rows, origins: Rows) -> Seeds:
     digests = np.empty(len(rows), np.uint64)
     for index, row in enumerate(rows):
         table, digest = tables[row], np.uint64(origins[row])
-        for part in (table.seats[table.turn].hand, table.legal, table.discards):
+        for part in (*loaded(table.seats[table.turn].hand), table.legal, *loaded(table.discards)):
             digest = substream(digest, part)
         digest = substream(digest, 64 * table.turn + table.top)
         for seat in range(table.players):

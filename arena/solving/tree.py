@@ -191,7 +191,7 @@ def _see_move(before: Table, after: Table, branch: Branch, earlier: Past, past: 
             event = after.history[number % KEPT_EVENTS]
             past.seen[seat] = substream(past.seen[seat], event.seat << 16 | event.move << 8 | event.took)
     mover = before.turn
-    past.seen[mover] = substream(past.seen[mover], after.seats[mover].hand)
+    past.seen[mover] = substream(past.seen[mover], after.seats[mover].hand.kinds)
     if count(before.legal) > 1:
         past.last_sequences[mover] = earlier.first_sequence + count(before.legal & bit(branch.move) - 1)
 

@@ -84,15 +84,15 @@ def _too_large(reason: str) -> ValueError:
 
 def _deals(options: Options) -> Records:
     rules = options.in_force
-    cards, each = members(rules.deck), rules.cards_each(2)
+    cards, each = members(rules.deck.kinds), rules.cards_each(2)
     most = math.comb(len(cards), each) * math.comb(len(cards) - each, each) * (len(cards) - 2 * each)
     if most > MAX_DEALS:
         raise _too_large(f"its {len(cards)} cards can be dealt in more than {MAX_DEALS:,} ways")
 
     found = []
     for first in map(set_of, combinations(cards, each)):
-        for second in map(set_of, combinations(members(rules.deck ^ first), each)):
-            starters = members(rules.deck & ~(first | second | rules.wild))
+        for second in map(set_of, combinations(members(rules.deck.kinds ^ first), each)):
+            starters = members(rules.deck.kinds & ~(first | second | rules.wild))
             found += [((first, second), starter, 1 / len(starters)) for starter in starters]
     deals = np.array(found, DEAL)
     deals["chance"] /= deals["chance"].sum()  # Hands that leave only wild cards are dealt again.
@@ -124,12 +124,13 @@ def _is_same_position(one: Table, other: Table) -> bool:
     """Whether they agree in all that decides how play can go on."""
     for seat in range(2):
         mine, theirs = one.seats[seat], other.seats[seat]
-        if mine.hand != theirs.hand:
+        if mine.hand.kinds != theirs.hand.kinds:
             return False
         if (mine.said_last_card, mine.said_cards) != (theirs.said_last_card, theirs.said_cards):
             return False
     return (
-        (one.top, one.suit, one.discards, one.debt) == (other.top, other.suit, other.discards, other.debt)
+        (one.top, one.suit, one.discards.kinds, one.debt)
+        == (other.top, other.suit, other.discards.kinds, other.debt)
         and (one.turn, one.phase, one.legal) == (other.turn, other.phase, other.legal)
         and (one.skips, one.drawn, one.passes) == (other.skips, other.drawn, other.passes)
     )

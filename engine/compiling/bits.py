@@ -81,7 +81,12 @@ def below(noise: np.uint64, limit: int) -> Any:
 @rule
 def pick(word: int, noise: np.uint64) -> int:
     """A uniformly random member of a set that is not empty."""
-    skipped = below(noise, count(word))
+    return nth(word, below(noise, count(word)))
+
+
+@rule
+def nth(word: int, skipped: int) -> int:
+    """The member of a set that has so many smaller ones."""
     for place in range(4):  # Most sets are small, and a fixed count needs no branch.
         word &= word - (place < skipped)
     for _ in range(4, skipped):

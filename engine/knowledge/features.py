@@ -1,109 +1,64 @@
-"""What one seat knows, as the numbers that a network reads.
+"""What one seat knows, as the numbers that a network reads. `layout.py` names them."""
 
-Every exported opponent depends on this layout: a change to it needs a new feature version. Version 1 is an
-`Observation`. Version 2, at a house table, has a `HouseObservation` after it.
-"""
-
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiling.bits import bit, count, has, lowest
-from ..compiling.jit import hot_rule
-from ..compiling.structs import Real, dtype_of, layout_of, record_in
+from ..compiling.bits import bit, has, lowest
+from ..compiling.jit import hot_rule, rule
+from ..compiling.structs import record_in
 from ..compiling.vectors import raise_bits, write_bits
-from ..rules.cards import CALLS, CARDS, DRAW, END, OF_SUIT, RANK, SUIT_MOVES, in_slots
+from ..rules.bags import Bag, loaded, minus, one_each, size_in, with_one
+from ..rules.cards import (
+    CALLS,
+    CARD_IN_SLOT,
+    CARD_SLOTS,
+    CARDS,
+    DRAW,
+    END,
+    OF_SUIT,
+    RANK,
+    SUIT_MOVES,
+    in_slots,
+)
 from ..rules.evidence import Evidence
-from ..rules.house import BLACK_JACK, END_HAND, NO_LIMIT, RESHUFFLE
-from ..rules.table import GO_ON, MAX_CARDS, MAX_SEATS, Table, seat_after
+from ..rules.house import END_HAND, MATCHING, NO_LIMIT, NO_STACKING, RESHUFFLE, SAME_RANK
+from ..rules.options import SEATS_SHOWN
+from ..rules.table import GO_ON, MAX_CARDS, Seat, Table, seat_after
+from ..rules.variants import GAMES
+from .layout import (
+    FURTHER_OBSERVATION,
+    HOUSE_OBSERVATION,
+    HOUSE_OBSERVATION_SIZE,
+    NO_CALLS,
+    NO_DEBT,
+    NO_DIRECTION,
+    NO_DISCARDS,
+    NO_HISTORY,
+    NO_SCORES,
+    NO_STOCK,
+    OBSERVATION,
+    OBSERVATION_SIZE,
+    ByCard,
+    FurtherObservation,
+    HouseObservation,
+    Observation,
+)
 
-# The bits of `Table.missing`. "scores" stands for `scores` and `target` together.
-OPTIONAL_KEYS = ("discards", "history", "stock", "scores", "debt", "direction", "calls")
-NO_DISCARDS, NO_HISTORY, NO_STOCK, NO_SCORES, NO_DEBT, NO_DIRECTION, NO_CALLS = range(len(OPTIONAL_KEYS))
-
-ByCard = Annotated[NDArray[np.float32], (np.float32, MAX_CARDS)]  # The pack by id, then the two Jokers.
-BySuit = Annotated[list[float], (np.float32, 4)]
-BySeat = Annotated[list[float], (np.float32, MAX_SEATS)]  # This seat, then the others in order of play.
-ByRivalAndSuit = Annotated[list[Any], (np.float32, 4 * (MAX_SEATS - 1))]
-
-
-class Observation:
-    hand: ByCard
-    pile: ByCard  # The top card and the discards.
-    next_holds: ByCard  # The chance that the next seat holds each card,
-    previous_holds: ByCard  # and that the previous seat does.
-    top_rank: Annotated[list[float], (np.float32, 14)]
-    suit: BySuit
-    seated: BySeat
-    hand_sizes: BySeat  # In tens.
-    scores: BySeat  # As fractions of the target.
-    suit_lengths: ByRivalAndSuit  # Expected cards of each suit, wild ones apart, in tens.
-    named_suits: ByRivalAndSuit
-    left_suits: ByRivalAndSuit
-    stock: Real  # As a fraction of 54 cards.
-    debt: Real  # In tens.
-    run: Real  # Cards of the top rank that this seat has just laid, in fours.
-    is_match: Real
-    manual_calls: Real
-    said_last_card: Real
-    said_cards: Real
-    to_move: Real
-    may_name: Real
-    may_go_on: Real
-    may_call: Real
-    missing: Annotated[list[float], (np.float32, len(OPTIONAL_KEYS))]
-
-
-class HouseObservation:
-    in_pack: ByCard
-    wild: ByCard
-    names_suit: ByCard
-    pick_up: ByCard  # In tens.
-    cancels: ByCard
-    skip: ByCard
-    reverse: ByCard
-    cover: ByCard
-    next_suspected: ByCard  # What `next_holds` would be if nobody had drawn by choice.
-    black_jack: Real
-    deal: Real  # In tens.
-    draw_limit: Real  # Its inverse, so 0 for no limit.
-    draw_by_choice: Real
-    lay_after_draw: Real
-    reshuffles: Real
-    pass_ends_hand: Real
-    sets: Real
-    stacking: Real
-    # The rest is 0 for a seat that is not to move.
-    going_on: Real
-    drawn: Real  # In tens.
-    draws_left: Real  # In tens, up to ten.
-    skips: Real  # In fives.
-    passes: Real  # As a fraction of the players.
-
-
-OBSERVATION, HOUSE_OBSERVATION = dtype_of(Observation), dtype_of(HouseObservation)
-OBSERVATION_SIZE = OBSERVATION.itemsize // 4
-"""How many numbers an observation has at a standard table: 330."""
-OBSERVATION_SIZES = {1: OBSERVATION_SIZE, 2: OBSERVATION_SIZE + HOUSE_OBSERVATION.itemsize // 4}
-"""By feature version."""
-FEATURES = layout_of(OBSERVATION)
-"""For each part of an observation, by name, the slice where it lies."""
-HOUSE_FEATURES = layout_of(HOUSE_OBSERVATION, OBSERVATION_SIZE)
-"""The same as `FEATURES`, for the 500 numbers that follow those under house rules."""
+_BLACK_JACK, _UNO = GAMES.index("black_jack"), GAMES.index("uno")
 
 # Lookups, which are quicker than division.
-_TENTHS, _OF_THE_PACK = ((np.arange(MAX_CARDS + 1) / whole).astype(np.float32) for whole in (10, MAX_CARDS))
+_TENTHS, _OF_A_PACK = ((np.arange(MAX_CARDS + 1) / whole).astype(np.float32) for whole in (10, CARD_SLOTS))
 
 
 @hot_rule
 def observe(table: Table, seat: int, numbers: NDArray[np.float32]) -> None:
     """Fill `numbers`, whose length says which version is wanted."""
-    pile = seen_pile(table)
-    unseen = table.deck & ~table.seats[seat].hand & ~pile
+    unseen = unseen_by(table, seat)
     out = record_in(numbers, 0, OBSERVATION)
-    write_bits(out.hand, in_slots(table.seats[seat].hand))
-    write_bits(out.pile, in_slots(pile))
+    write_copies(out.hand, loaded(table.seats[seat].hand))
+    write_copies(out.pile, seen_pile(table))
     write_bits(out.top_rank, bit(RANK[table.top]))
     write_bits(out.suit, bit(table.suit))
     _observe_seats(table, seat, unseen, out)
@@ -116,17 +71,62 @@ def observe(table: Table, seat: int, numbers: NDArray[np.float32]) -> None:
         else:
             _copy_by_card(house.next_suspected, out.next_holds)
         _observe_house(table, seat, house)
+    if len(numbers) > HOUSE_OBSERVATION_SIZE:
+        further = record_in(numbers, HOUSE_OBSERVATION_SIZE, FURTHER_OBSERVATION)
+        _observe_further_keys(table, further)
+        _observe_far_seats(table, seat, further)
 
 
 @hot_rule
-def seen_pile(table: Table) -> int:
-    return bit(table.top) | (0 if has(table.missing, NO_DISCARDS) else table.discards)
+def seen_pile(table: Table) -> Bag:
+    return with_one(
+        one_each(0) if has(table.missing, NO_DISCARDS) else loaded(table.discards), bit(table.top)
+    )
+
+
+@hot_rule
+def unseen_by(table: Table, seat: int) -> Bag:
+    return minus(minus(loaded(table.deck), loaded(table.seats[seat].hand)), seen_pile(table))
+
+
+@hot_rule
+def seat_at(table: Table, seat: int, place: int) -> int:
+    """The seat so many places on, as far as `seat` knows the order of play."""
+    return seat_after(table, seat, place, 1 if has(table.missing, NO_DIRECTION) else table.direction)
+
+
+@hot_rule
+def place_shown(table: Table, slot: int) -> int:
+    """The place of the seat in a slot "by seat". At a large table, the last slot has the previous seat."""
+    return table.players - 1 if slot == SEATS_SHOWN - 1 else slot
+
+
+@hot_rule
+def write_copies(out: ByCard, cards: Bag) -> None:
+    write_bits(out, in_slots(cards.kinds))
+    if cards.seconds:
+        _raise_further_copies(out, cards, CARDS, 1.0)
+
+
+@hot_rule
+def _raise_copies(out: ByCard, cards: Bag, among: int, each: float) -> None:
+    """Raise the slot of each card `among` a set to so much for each copy."""
+    raise_bits(out, in_slots(cards.kinds & among), np.float32(each))
+    if cards.seconds:
+        _raise_further_copies(out, cards, among, each)
+
+
+@rule
+def _raise_further_copies(out: ByCard, cards: Bag, among: int, each: float) -> None:
+    for copies, kinds in enumerate((cards.seconds, cards.thirds, cards.fourths), 2):
+        if kinds & among:
+            raise_bits(out, in_slots(kinds & among), np.float32(copies * each))
 
 
 @hot_rule
 def _observe_turn(table: Table, seat: int, out: Observation) -> None:
     me, remembers = table.seats[seat], not has(table.missing, NO_HISTORY)
-    out.stock = 0.0 if has(table.missing, NO_STOCK) else _OF_THE_PACK[table.stock_size]
+    out.stock = 0.0 if has(table.missing, NO_STOCK) else _OF_A_PACK[table.stock_size]
     out.debt = 0.0 if has(table.missing, NO_DEBT) else table.debt * 0.1
     out.run = table.run / 4 if remembers and table.laid_by == seat else 0.0
     out.is_match = table.is_match and not has(table.missing, NO_SCORES)
@@ -143,7 +143,7 @@ def _observe_turn(table: Table, seat: int, out: Observation) -> None:
 
 
 @hot_rule
-def _observe_seats(table: Table, seat: int, unseen: int, out: Observation) -> None:
+def _observe_seats(table: Table, seat: int, unseen: Bag, out: Observation) -> None:
     write_bits(out.seated, bit(table.players) - 1)
     write_bits(out.next_holds, 0)
     write_bits(out.previous_holds, 0)
@@ -152,11 +152,9 @@ def _observe_seats(table: Table, seat: int, unseen: int, out: Observation) -> No
     write_bits(out.suit_lengths, 0)
     named_suits = left_suits = 0
 
-    for place in range(table.players):
-        player = table.seats[_seat_at(table, seat, place)]
-        out.hand_sizes[place] = _TENTHS[player.held]
-        if table.is_match and not has(table.missing, NO_SCORES):
-            out.scores[place] = player.score / table.target
+    for place in range(min(table.players, SEATS_SHOWN)):
+        player = table.seats[seat_at(table, seat, place_shown(table, place))]
+        out.hand_sizes[place], out.scores[place] = _TENTHS[player.held], progress(table, player)
         if place:
             _observe_hand(table, player.known, player.held, place, unseen, out)
             named_suits |= _one_of_four(player.named_suit) << 4 * (place - 1)
@@ -170,42 +168,48 @@ def _observe_seats(table: Table, seat: int, unseen: int, out: Observation) -> No
 
 
 @hot_rule
-def _observe_hand(table: Table, hand: Evidence, held: int, place: int, unseen: int, out: Observation) -> None:
+def progress(table: Table, player: Seat) -> float:
+    """Its score as a share of the target, as far as that is known."""
+    return player.score / table.target if table.is_match and not has(table.missing, NO_SCORES) else 0.0
+
+
+@hot_rule
+def _observe_hand(table: Table, hand: Evidence, held: int, place: int, unseen: Bag, out: Observation) -> None:
     """Write what a rival may hold."""
     remembers = not has(table.missing, NO_HISTORY)
     older, escapes = held + 0, 1.0
     for group in range((hand.groups if remembers else 1) - 1, -1, -1):
         allowed, older, escapes = _dealt_evenly(hand, group, remembers, unseen, older, escapes)
         if place == 1:
-            raise_bits(out.next_holds, in_slots(allowed), np.float32(1 - escapes))
-        elif place == table.players - 1:
-            raise_bits(out.previous_holds, in_slots(allowed), np.float32(1 - escapes))
+            _raise_copies(out.next_holds, unseen, allowed, 1 - escapes)
+        elif place_shown(table, place) == table.players - 1:
+            _raise_copies(out.previous_holds, unseen, allowed, 1 - escapes)
 
         only_here = allowed & hand.lacks[group - 1] if remembers and group else allowed
         for suit in range(4):
-            cards = count(only_here & OF_SUIT[suit] & ~table.rules.wild)
+            cards = size_in(unseen, only_here & OF_SUIT[suit] & ~table.rules.wild)
             out.suit_lengths[4 * (place - 1) + suit] += np.float32(cards * ((1 - escapes) * 0.1))
 
 
 @hot_rule
 def _dealt_evenly(
-    hand: Evidence, group: int, remembers: bool, unseen: int, older: int, escapes: float
+    hand: Evidence, group: int, remembers: bool, unseen: Bag, older: int, escapes: float
 ) -> tuple[int, int, float]:
-    """The cards that a group allows, how many are older, and the chance that one escapes it and the younger.
+    """The cards that a group allows, how many are older, and the chance that it and the younger miss a copy.
 
     Were the groups dealt oldest first, each would take an even share of the cards that it allows and
-    the older ones left. A card's chance therefore depends only on the oldest group that allows it.
+    the older ones left. A copy's chance therefore depends only on the oldest group that allows it.
     """
     size = hand.sizes[group] if remembers else older
-    allowed = unseen & ~hand.lacks[group] if remembers else unseen
+    allowed = unseen.kinds & ~hand.lacks[group] if remembers else unseen.kinds
     older -= size
-    return allowed, older, escapes * (1 - size / max(count(allowed) - older, size, 1))
+    return allowed, older, escapes * (1 - size / max(size_in(unseen, allowed) - older, size, 1))
 
 
 @hot_rule
 def _observe_powers(table: Table, out: HouseObservation) -> None:
     rules = table.rules
-    write_bits(out.in_pack, in_slots(table.deck))
+    write_copies(out.in_pack, loaded(table.deck))
     write_bits(out.wild, in_slots(rules.wild))
     write_bits(out.names_suit, in_slots(rules.names_suit))
     write_bits(out.pick_up, 0)
@@ -214,16 +218,16 @@ def _observe_powers(table: Table, out: HouseObservation) -> None:
         card = lowest(cards)
         out.pick_up[lowest(in_slots(bit(card)))] = _TENTHS[rules.pick_up[card]]
         cards ^= bit(card)
-    write_bits(out.cancels, rules.cancels)
-    write_bits(out.skip, rules.skip)
-    write_bits(out.reverse, rules.reverse)
+    write_bits(out.cancels, in_slots(rules.cancels))
+    write_bits(out.skip, in_slots(table.skipping))
+    write_bits(out.reverse, in_slots(rules.reverse))
     write_bits(out.cover, rules.cover)
 
 
 @hot_rule
 def _observe_house(table: Table, seat: int, out: HouseObservation) -> None:
     rules = table.rules
-    out.black_jack = rules.game == BLACK_JACK
+    out.black_jack = rules.game == _BLACK_JACK
     out.deal = _TENTHS[table.cards_each]
     out.draw_limit = 0.0 if rules.draw_limit == NO_LIMIT else 1 / rules.draw_limit
     out.draw_by_choice = rules.draw_by_choice
@@ -231,7 +235,7 @@ def _observe_house(table: Table, seat: int, out: HouseObservation) -> None:
     out.reshuffles = rules.empty_stock == RESHUFFLE
     out.pass_ends_hand = rules.empty_stock == END_HAND
     out.sets = rules.sets
-    out.stacking = rules.stacking
+    out.stacking = rules.stacking != NO_STACKING
 
     moves = seat == table.turn and table.legal != 0
     out.going_on = moves and table.phase == GO_ON
@@ -242,24 +246,54 @@ def _observe_house(table: Table, seat: int, out: HouseObservation) -> None:
 
 
 @hot_rule
-def _observe_suspicion(table: Table, seat: int, unseen: int, out: HouseObservation) -> None:
-    rival, remembers = table.seats[_seat_at(table, seat, 1)], not has(table.missing, NO_HISTORY)
+def _observe_suspicion(table: Table, seat: int, unseen: Bag, out: HouseObservation) -> None:
+    rival, remembers = table.seats[seat_at(table, seat, 1)], not has(table.missing, NO_HISTORY)
     hand, older, escapes = rival.suspected, rival.held + 0, 1.0
     write_bits(out.next_suspected, 0)
     for group in range((hand.groups if remembers else 1) - 1, -1, -1):
         allowed, older, escapes = _dealt_evenly(hand, group, remembers, unseen, older, escapes)
-        raise_bits(out.next_suspected, in_slots(allowed), np.float32(1 - escapes))
+        _raise_copies(out.next_suspected, unseen, allowed, 1 - escapes)
+
+
+@rule
+def _observe_further_keys(table: Table, out: FurtherObservation) -> None:
+    rules = table.rules
+    write_bits(out.cannot_finish, in_slots(rules.cannot_finish))
+    write_bits(out.last_resort, in_slots(rules.last_resort))
+    for slot in range(CARD_SLOTS):
+        out.points[slot] = rules.points[CARD_IN_SLOT[slot]] / 50
+    observe_further_flags(table, out)
+    out.target = table.target / 500
+
+
+@rule
+def observe_further_flags(table: Table, out: Any) -> None:
+    rules = table.rules
+    out.uno = rules.game == _UNO
+    out.starter_acts = rules.starter_acts
+    out.turn_after_pick_up = rules.turn_after_pick_up
+    out.wild_on_wild = rules.wild_on_wild
+    out.only_drawn = rules.only_drawn
+    out.stacks_same_rank = rules.stacking == SAME_RANK
+    out.stacks_matching = rules.stacking == MATCHING
+    out.reverse_skips = rules.reverse_skips
+
+
+@rule
+def _observe_far_seats(table: Table, seat: int, out: FurtherObservation) -> None:
+    far_seats = max(table.players - SEATS_SHOWN, 0)
+    write_bits(out.far_seated, bit(far_seats) - 1)
+    write_bits(out.far_hand_sizes, 0)
+    write_bits(out.far_scores, 0)
+    for far in range(far_seats):
+        player = table.seats[seat_at(table, seat, SEATS_SHOWN - 1 + far)]
+        out.far_hand_sizes[far], out.far_scores[far] = _TENTHS[player.held], progress(table, player)
 
 
 @hot_rule
 def _copy_by_card(out: ByCard, source: ByCard) -> None:
-    for slot in range(MAX_CARDS):
+    for slot in range(CARD_SLOTS):
         out[slot] = source[slot]
-
-
-@hot_rule
-def _seat_at(table: Table, seat: int, place: int) -> int:
-    return seat_after(table, seat, place, 1 if has(table.missing, NO_DIRECTION) else table.direction)
 
 
 @hot_rule

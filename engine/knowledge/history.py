@@ -5,7 +5,7 @@ from typing import Any
 from ..compiling.bits import has
 from ..compiling.jit import rule
 from ..rules.table import KEPT_EVENTS, Table
-from .features import NO_HISTORY
+from .layout import NO_HISTORY
 
 HISTORY_SHAPE = (KEPT_EVENTS, 3)
 """Events × their seat, move and cards taken."""

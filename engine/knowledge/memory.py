@@ -5,14 +5,15 @@ import json
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
-from ..compiling.bits import count
-from ..rules.cards import CALL_NONE, CARDS, DRAW, END, PENALTY, SUITS
+from ..rules.bags import copies, size
+from ..rules.cards import CALL_NONE, CARDS, DRAW, END, PENALTY
 from ..rules.house import RESHUFFLE, HouseRules, stored_rules
-from ..rules.names import MOVES, names_in, parse_card
+from ..rules.names import PLAYING_CARDS, Naming
 from ..rules.options import Options
 from ..rules.turn import PENALTY_CARDS
+from ..rules.variants import GAMES, variant_of
 from ..validation import NUMBER, validated
 from .replay import replayed, table_of
 from .view import MAX_HISTORY, PHASES, Event, is_implied, parse_view
@@ -34,6 +35,13 @@ class _Saved(BaseModel):
     scores: list[Any]
     target: Any
     events: list[Event] = Field(max_length=2 * MAX_HISTORY)
+
+    @field_validator("game")
+    @classmethod
+    def _note_naming(cls, game: str, info: Any) -> str:
+        if game in GAMES:
+            info.context["naming"] = variant_of(game).naming
+        return game
 
 
 class Memory:
@@ -59,12 +67,12 @@ class Memory:
     ) -> None:
         options = Options(game, players, rules=rules)
         try:
-            self._top = parse_card(starter)
+            self._top = options.naming.parse_card(starter)
+            options.check_pack_has([self._top], "the pile")
         except ValueError as error:
             raise ValueError(f"starter: {error}") from None
-        starter, players = MOVES[self._top], options.players
-        if starter not in names_in(options.in_force.deck):
-            raise ValueError(f"starter: {options.pack_name} has no {starter}")
+        self._naming = naming = options.naming
+        starter, players = naming.moves[self._top], options.players
         fixed = {
             "game": game,
             "scores": [0] * players if scores is None else list(scores),
@@ -74,8 +82,8 @@ class Memory:
             **({} if rules is None else {"house_rules": options.in_force.changes()}),
         }
         # Of this view, only the keys that a replay reads are kept up to date.
-        empty = {"seat": 0, "hand": [], "hand_sizes": [0] * players, "top": starter, "suit": "C", "legal": []}
-        self._seen = parse_view(fixed | empty)
+        empty = {"seat": 0, "hand": [], "hand_sizes": [0] * players, "top": starter, "legal": []}
+        self._seen = parse_view(fixed | empty | {"suit": naming.suits[0]})
         self._seen.hand_sizes = [options.in_force.cards_each(players)] * players
         self._events: list[Event] = []
         self._seen.history = self._events
@@ -92,7 +100,7 @@ class Memory:
         given = {"seat": seat, "move": move, "took": took}
         if is_implied(given):
             return
-        event = validated(Event, given, "bad event")
+        event = validated(Event, given, "bad event", naming=self._naming)
         try:
             self._add(event)
         except ValueError as error:
@@ -107,10 +115,10 @@ class Memory:
             "seat": seat,
             "hand": hand,
             "hand_sizes": list(self._seen.hand_sizes),
-            "top": MOVES[self._top],
-            "suit": SUITS[replayed(self._seen).array[0]["suit"]],
+            "top": self._naming.moves[self._top],
+            "suit": self._naming.suits[replayed(self._seen).array[0]["suit"]],
             "legal": legal,
-            "history": [_written(event) for event in self._events if event.move not in _SILENT],
+            "history": [_written(event, self._naming) for event in self._events if event.move not in _SILENT],
         }
         checked = parse_view(view)
         checked.history = self._events
@@ -120,12 +128,12 @@ class Memory:
             "hand": list(hand),
             "legal": checked.legal,
             "turn": checked.seat if checked.legal else None,
-            "discards": names_in(table["discards"]),
+            "discards": self._naming.copies_in(table["discards"]),
             "stock": int(table["stock_size"]),
             "debt": int(table["debt"]),
             "direction": int(table["direction"]),
         }
-        if checked.legal and "house_rules" in view:
+        if checked.legal and checked.options.feature_version > 1:
             view["phase"] = PHASES[table["phase"]]
             view |= {key: int(table[key]) for key in ("drawn", "skips", "passes")}
         return view
@@ -138,7 +146,7 @@ class Memory:
             "players": self._seen.players,
             "rules": copy.deepcopy(self._rules),
             **{key: copy.copy(value) for key, value in self._fixed.items() if key != "house_rules"},
-            "events": [_written(event) for event in self._events],
+            "events": [_written(event, self._naming) for event in self._events],
         }
 
     @classmethod
@@ -147,7 +155,7 @@ class Memory:
 
         Damaged data raises a `ValueError` that names the field at fault.
         """
-        saved = validated(_Saved, data, "bad saved memory")
+        saved = validated(_Saved, data, "bad saved memory", naming=PLAYING_CARDS)
         try:
             if saved.rules is not None:
                 stored_rules(Options(saved.game).game, saved.rules)  # Saved data may not name a file.
@@ -187,16 +195,18 @@ class Memory:
 
     def _check_card(self, event: Event) -> None:
         options = self._seen.options
-        if not options.in_force.deck >> event.move & 1:
-            raise ValueError(f"move: {options.pack_name} has no {MOVES[event.move]}")
-        if event.move == self._top:
-            raise ValueError(f"move: {MOVES[event.move]} is already on top")
+        try:
+            options.check_pack_has([event.move], "the pile")
+        except ValueError as error:
+            raise ValueError(f"move: {error}") from None
+        if event.move == self._top and copies(options.in_force.deck, event.move) == 1:
+            raise ValueError(f"move: {self._naming.moves[event.move]} is already on top")
         if not self._seen.hand_sizes[event.seat]:
             raise ValueError(f"seat: seat {event.seat} has no card left to lay")
 
     def _cards_taken(self, event: Event) -> int:
         rules = self._seen.options.in_force
-        free = count(rules.deck) - 1 - sum(self._seen.hand_sizes)
+        free = size(rules.deck) - 1 - sum(self._seen.hand_sizes)
         if event.took is None:
             table = replayed(self._seen).array[0]
             due = PENALTY_CARDS if event.move == PENALTY else max(int(table["debt"]), 1)
@@ -206,8 +216,8 @@ class Memory:
         return event.took
 
 
-def _written(event: Event) -> dict[str, Any]:
-    return event.model_dump(exclude_none=True)
+def _written(event: Event, naming: Naming) -> dict[str, Any]:
+    return event.model_dump(exclude_none=True, context={"naming": naming})
 
 
 def _as_written(rules: HouseRules, options: Options) -> Any:

@@ -1,16 +1,19 @@
 """From a view back to a table, by watching its history again. The table has no hidden cards."""
 
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiling.bits import bit, count, has, set_of
+from ..compiling.bits import bit, has, set_of
 from ..compiling.jit import kernel, rule
+from ..rules.bags import Bag, bag_of, common, loaded, minus, one_each, size, store
 from ..rules.cards import (
     CALL_CARDS,
     CALL_LAST_CARD,
     CALLS,
+    CARD_SLOTS,
     CARDS,
     DRAW,
     DRAW_OR_PASS,
@@ -27,6 +30,7 @@ from ..rules.public import (
     begin_turn,
     followers,
     is_time_to_reshuffle,
+    learn_from_card,
     learn_from_draw,
     see_call,
     see_card,
@@ -39,22 +43,27 @@ from ..rules.public import (
     see_suit,
     see_take,
 )
-from ..rules.table import CALL, GO_ON, KEPT_EVENTS, MAX_CARDS, NOBODY, OPEN, Table, TableArray
+from ..rules.table import CALL, GO_ON, KEPT_EVENTS, NOBODY, OPEN, Table, TableArray
 from ..tables import Tables
-from .features import OPTIONAL_KEYS
+from ..validation import whole_number
 from .history import NO_EVENT
+from .layout import OBSERVATION_SIZES, OPTIONAL_KEYS
 from .view import PHASES, View, parse_view
 
 _UNKNOWN = -1
 _CLOSED = CALL  # Nothing but a call can still belong to the turn.
 
 
-def observe(view: Any) -> NDArray[np.float32]:
+def observe(view: Any, version: int | None = None) -> NDArray[np.float32]:
     """Return a view's observation: the same numbers that `Batch` and the environments give.
 
-    `view` is a dict or JSON text. A `ValueError` names the field at fault in a bad one.
+    `view` is a dict or JSON text. A `ValueError` names the field at fault in a bad one. `version` asks for a
+    later version of the observation than its table's own.
     """
-    return table_of(parse_view(view), infer=False).observe()[0]
+    checked = parse_view(view)
+    own = checked.options.feature_version
+    wanted = own if version is None else whole_number("version", version, own, max(OBSERVATION_SIZES))
+    return table_of(checked, infer=False).observe(version=wanted)[0]
 
 
 def history_of(view: Any) -> NDArray[np.int8]:
@@ -98,18 +107,19 @@ def table_of(view: View, infer: bool = True) -> Tables:
     """
     tables = replayed(view)
     table, seats = tables.array[0], tables.array["seats"][0]
-    seats["hand"][view.seat] = set_of(view.hand)
+    seats["hand"][view.seat] = bag_of(view.hand)
     seats["score"][: view.players] = view.scores or 0
 
-    given = {key: getattr(view, key) for key in OPTIONAL_KEYS}
-    given["discards"] = None if view.discards is None else set_of(view.discards)
+    deck, given = view.options.in_force.deck, {key: getattr(view, key) for key in OPTIONAL_KEYS}
+    given["discards"] = None if view.discards is None else bag_of(view.discards)
     is_whole = infer and view.history is not None and view.starter is not None and table["top"] == view.top
     if is_whole:
-        pile = int(table["discards"]) & int(table["deck"]) & ~set_of([*view.hand, view.top])
+        pile = common(Bag(*table["discards"].item()), minus(deck, bag_of([*view.hand, view.top])))
         inferred = {"discards": pile, "debt": table["debt"], "direction": table["direction"]}
         given |= {key: value for key, value in inferred.items() if given[key] is None}
+    discards = given["discards"] or Bag(0)
     if view.stock is None:
-        stock = max(count(table["deck"]) - 1 - sum(view.hand_sizes) - count(given["discards"] or 0), 0)
+        stock = max(size(deck) - 1 - sum(view.hand_sizes) - size(discards), 0)
         given["stock"] = stock if is_whole else None
 
     public = {
@@ -122,7 +132,7 @@ def table_of(view: View, infer: bool = True) -> Tables:
         "turn": view.seat,
         "top": view.top,
         "suit": view.suit,
-        "discards": given["discards"] or 0,
+        "discards": discards,
         "stock_size": stock if view.stock is None else view.stock,
         "debt": given["debt"] or 0,
         "direction": given["direction"] or 1,
@@ -131,7 +141,27 @@ def table_of(view: View, infer: bool = True) -> Tables:
     }
     for field, value in public.items():
         table[field] = value
+    staying = [seat for seat, held in enumerate(view.hand_sizes) if held or seat == view.seat]
+    if view.legal and 2 <= len(staying) < view.players:
+        _seat_only(staying, tables)
     return tables
+
+
+def _seat_only(staying: list[int], tables: Tables) -> None:
+    """The others have gone out or left, and the hand goes on. The history begins after their last move."""
+    table, number_of = tables.array[0], {seat: number for number, seat in enumerate(staying)}
+    events = tables.history(seats=np.zeros(1, np.int64))[0].tolist()
+    kept = list(takewhile(lambda event: event[0] in number_of, reversed(events)))[::-1]
+    table["history"][: len(kept)] = [(number_of[seat], move, took) for seat, move, took in kept]
+    table["events"], table["starter"] = len(kept), _UNKNOWN
+
+    table["seats"][: len(staying)] = table["seats"][staying]
+    table["seats"][len(staying) :] = 0
+    table["players"], table["skipping"] = len(staying), tables.kinds[0].in_force.skipping(len(staying))
+    for field, otherwise in (("turn", 0), ("lead", 0), ("laid_by", NOBODY)):
+        table[field] = number_of.get(table[field], otherwise)
+    for field in ("skips", "passes"):
+        table[field] = min(table[field], len(staying) - 1)
 
 
 def _leader(view: View) -> int:
@@ -140,7 +170,9 @@ def _leader(view: View) -> int:
     starter = view.top if view.starter is None and not view.history else view.starter
     if not rules.starter_acts or starter is None:
         return first
-    steps = (2 if has(rules.skip, starter) else 1) * (-1 if has(rules.reverse, starter) else 1)
+    steps = (2 if has(rules.skipping(view.players), starter) else 1) * (
+        -1 if has(rules.reverse, starter) else 1
+    )
     return (first - steps + 1) % view.players
 
 
@@ -156,9 +188,10 @@ def _turn_in_progress(view: View, replay: Any) -> dict[str, int]:
         phase = PHASES.index(view.phase)
 
     goes_on = is_mine and (phase != OPEN or replay["phase"] == OPEN)
+    top_skips = phase != OPEN and has(rules.skipping(view.players), view.top)
     told = {
         "drawn": replay["drawn"] if goes_on else 0,
-        "skips": max(replay["skips"] if goes_on else 0, int(phase != OPEN and has(rules.skip, view.top))),
+        "skips": max(replay["skips"] if goes_on else 0, int(top_skips)),
         "passes": min(replay["passes"], view.players - 1),
     }
     return {"phase": phase} | {
@@ -181,10 +214,10 @@ def _replay(
         for mover, move, took in events:
             if mover == seat:
                 dealt -= _cards_gained(move, took)
-        dealt = min(max(dealt, 0), MAX_CARDS)
+        dealt = min(max(dealt, 0), _most_held(table))
         see_deal(table.seats[seat], dealt)
         in_hands += dealt
-    table.stock_size = max(count(table.deck) - 1 - in_hands, 0)
+    table.stock_size = max(size(table.deck) - 1 - in_hands, 0)
     see_starter(table, max(starter, 0))
     table.starter = starter
     top_is_known = starter != _UNKNOWN
@@ -210,6 +243,12 @@ def _replay(
             player.held = hand_sizes[seat]
             forget(player.known, player.held)
             forget(player.suspected, player.held)
+
+
+@rule
+def _most_held(table: Table) -> int:
+    """Even in a history that is impossible."""
+    return max(size(table.deck), CARD_SLOTS)
 
 
 @rule
@@ -239,14 +278,21 @@ def _belongs_to_turn(table: Table, seat: int, move: int) -> bool:
 
 @rule
 def _replay_move(table: Table, move: int, top_is_known: bool) -> None:
-    player = table.seats[table.turn]
+    player, deck = table.seats[table.turn], table.deck
     if move == PENALTY:
         player.said_cards = False
     elif is_card(move):
         player.held = max(player.held, 1)
+        if top_is_known:
+            learn_from_card(table, move)
         see_card(table, move)
+        # An app that reshuffles at another moment may seem to lay more copies than there are.
+        store(
+            table.discards,
+            common(loaded(table.discards), Bag(CARDS, deck.seconds, deck.thirds, deck.fourths)),
+        )
         if not top_is_known:
-            table.discards = 0
+            store(table.discards, one_each(0))
             player.left_suit = NO_SUIT
         _replay_reshuffle(table)
     elif has(DRAW_OR_PASS, move):
@@ -266,7 +312,7 @@ def _replay_move(table: Table, move: int, top_is_known: bool) -> None:
 
 @rule
 def _replay_taking(table: Table, cards: int) -> None:
-    for _ in range(min(cards, MAX_CARDS - table.seats[table.turn].held)):
+    for _ in range(min(cards, _most_held(table) - table.seats[table.turn].held)):
         table.stock_size = max(table.stock_size, 1)
         see_take(table)
         _replay_reshuffle(table)
@@ -275,4 +321,4 @@ def _replay_taking(table: Table, cards: int) -> None:
 @rule
 def _replay_reshuffle(table: Table) -> None:
     if is_time_to_reshuffle(table):
-        see_reshuffle(table, count(table.discards))
+        see_reshuffle(table, size(table.discards))

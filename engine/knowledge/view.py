@@ -1,6 +1,6 @@
 """A view, as a frontend may write it, checked before any of it reaches compiled code."""
 
-from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -11,22 +11,24 @@ from pydantic import (
     Field,
     PlainSerializer,
     PlainValidator,
+    ValidationInfo,
     model_validator,
 )
 
-from ..compiling.bits import count, set_of
-from ..rules.cards import CARDS, PENALTY
+from ..compiling.bits import set_of
+from ..rules.bags import size
+from ..rules.cards import CALLS, CARD_SLOTS, CARDS, PENALTY
 from ..rules.house import stored_rules
-from ..rules.names import MOVES, Card, Suit, names_in, parse_move
-from ..rules.options import Options
+from ..rules.names import Card, Naming, Suit, naming_in
+from ..rules.options import SEATS_SHOWN, Options
 from ..rules.table import MAX_CARDS, MAX_SEATS
+from ..rules.variants import GAMES, variant_of
 from ..validation import NUMBER, validated
 
 MAX_HISTORY = 10_000
 MAX_POINTS = 1_000_000
 PHASES = ("open", "go_on", "call")
 TURN_KEYS = ("phase", "drawn", "skips", "passes")
-EVENTS = (*MOVES, "penalty")
 _IMPLIED_EVENTS = ("skip", "reshuffle")
 
 
@@ -42,13 +44,19 @@ def is_implied(event: Any) -> bool:
     return isinstance(move, str) and move.strip().lower() in _IMPLIED_EVENTS
 
 
-def _parse_event(text: object) -> int:
-    return PENALTY if isinstance(text, str) and text.strip().lower() == "penalty" else parse_move(text)
+def _parse_event(text: object, info: ValidationInfo) -> int:
+    is_penalty = isinstance(text, str) and text.strip().lower() == "penalty"
+    return PENALTY if is_penalty else naming_in(info).parse_move(text)
 
 
-def _known_move(text: str) -> str:
-    parse_move(text)
+def _known_move(text: str, info: ValidationInfo) -> str:
+    naming_in(info).parse_move(text)
     return text
+
+
+def _letters(key: object) -> str:
+    """What `house_rules`, `houseRules` and `House-Rules` share."""
+    return "".join(filter(str.isalnum, str(key)[:100])).lower()
 
 
 SeatNumber = Annotated[int, Field(ge=0, lt=MAX_SEATS), NUMBER]
@@ -63,7 +71,7 @@ class Event(BaseModel):
     move: Annotated[
         int,
         PlainValidator(_parse_event, json_schema_input_type=str),
-        PlainSerializer(lambda move: EVENTS[move]),
+        PlainSerializer(lambda move, info: naming_in(info).events[move]),
     ] = Field(description="A move's name, or `penalty`. A `skip` or a `reshuffle` is passed over.")
     took: CardCount | None = Field(None, description="The cards received by a `draw` or a `penalty`.")
 
@@ -71,14 +79,15 @@ class Event(BaseModel):
 class View(BaseModel):
     """All that one seat may know. The keys after `legal` make an opponent stronger, and may be left out."""
 
-    game: Literal["crazy_eights", "black_jack"]
+    game: Literal["crazy_eights", "black_jack", "uno"]
     seat: SeatNumber = Field(description="Whose view this is, counted from 0.")
-    hand: list[Card] = Field(max_length=MAX_CARDS, description="Its cards, spelled like 7H, 10h or 7♥.")
+    hand: list[Card] = Field(max_length=MAX_CARDS, description="Every card, spelled like 7H, 10♥ or red 7.")
     hand_sizes: list[CardCount] = Field(min_length=2, max_length=MAX_SEATS, description="By seat.")
     top: Card = Field(description="The top card of the pile.")
-    suit: Suit = Field(description="The suit in force: C, D, H or S.")
+    suit: Suit = Field(description="The suit in force: C, D, H or S; in UNO, R, Y, G or B.")
     legal: list[Annotated[str, AfterValidator(_known_move)]] = Field(
-        max_length=len(MOVES), description="The moves to choose from; empty for a seat that is not to move."
+        max_length=2 * MAX_CARDS,
+        description="The moves to choose from; empty for a seat that is not to move.",
     )
 
     turn: SeatNumber | None = Field(None, description="The seat to move.")
@@ -100,7 +109,8 @@ class View(BaseModel):
 
     house_rules: dict[str, Any] | str | None = Field(
         None,
-        description="Changes to the game's rules, or a preset's name. The next keys count only beside it.",
+        description="Changes to the game's rules, or a preset's name. The next keys count only beside it, "
+        "in UNO, or with more than six seats.",
     )
     phase: Literal["open", "go_on", "call"] | None = Field(None, description="Of the turn in progress.")
     drawn: CardCount | None = Field(None, description="The cards drawn one at a time in this turn.")
@@ -111,26 +121,42 @@ class View(BaseModel):
     def players(self) -> int:
         return len(self.hand_sizes)
 
+    @property
+    def naming(self) -> Naming:
+        return variant_of(self.game).naming
+
     @cached_property
     def options(self) -> Options:
         """Of the table, as far as they decide the moves and the features."""
         rules = None if self.house_rules is None else stored_rules(self.game, self.house_rules)
         return Options(self.game, self.players, rules=rules)
 
+    @property
+    def whole_options(self) -> Options:
+        """The same, and whether it is a match or has manual calls."""
+        if self.options.variant.is_scored:
+            return replace(self.options, match=self.target is not None)
+        may_call = set_of(self.spellings) & CALLS
+        return replace(self.options, calls=self.calls or ("manual" if may_call else "auto"))
+
     @cached_property
     def spellings(self) -> dict[int, str]:
         """Each legal move's id, with its name as the caller wrote it."""
-        return {parse_move(name): name for name in self.legal}
+        return {self.naming.parse_move(name): name for name in self.legal}
 
     @model_validator(mode="before")
     @classmethod
-    def _leave_foreign_keys(cls, data: Any) -> Any:
-        """An app may have a `phase` of its own, which meant nothing before there were house rules."""
-        if (
-            isinstance(data, dict)
-            and data.get("house_rules") is None
-            and not data.keys().isdisjoint(TURN_KEYS)
-        ):
+    def _read_keys(cls, data: Any, info: Any) -> Any:
+        """Note how its game names cards, and pass over the keys that are an app's own."""
+        if not isinstance(data, dict):
+            return data
+        for key in data.keys() - cls.model_fields.keys():
+            if meant := _KEYS_BY_LETTERS.get(_letters(key)):
+                raise ValueError(f"{key}: write this key as {meant}")
+        variant = variant_of(data["game"] if data.get("game") in GAMES else GAMES[0])
+        info.context["naming"] = variant.naming
+        is_large = isinstance(sizes := data.get("hand_sizes"), list | tuple) and len(sizes) > SEATS_SHOWN
+        if data.get("house_rules") is None and not variant.deck and not is_large:
             return {key: value for key, value in data.items() if key not in TURN_KEYS}
         return data
 
@@ -157,32 +183,35 @@ class View(BaseModel):
 
     @model_validator(mode="after")
     def _check_cards(self) -> Self:
-        deck, seen = self.options.in_force.deck, 0
+        deck, seen = self.options.in_force.deck, []
         for field, cards in (("hand", self.hand), ("top", [self.top]), ("discards", self.discards or [])):
-            here = set_of(cards)
-            if here & ~deck:
-                raise ValueError(f"{field}: {self.options.pack_name} has no {names_in(here & ~deck)[0]}")
-            if here & seen or count(here) < len(cards):
-                doubled = names_in(here & seen) or [MOVES[Counter(cards).most_common(1)[0][0]]]
-                raise ValueError(f"{field}: {doubled[0]} appears twice in the view")
-            seen |= here
+            seen += cards
+            try:
+                self.options.check_pack_has(seen, "the view")
+            except ValueError as error:
+                raise ValueError(f"{field}: {error}") from None
+        if (self.stock or 0) > max(size(deck), CARD_SLOTS):
+            raise ValueError(f"stock: the pack has only {size(deck)} cards")
         if self.hand_sizes[self.seat] != len(self.hand):
-            size = self.hand_sizes[self.seat]
+            held = self.hand_sizes[self.seat]
             raise ValueError(
-                f"hand_sizes: gives seat {self.seat} {size} cards, but hand has {len(self.hand)}"
+                f"hand_sizes: gives seat {self.seat} {held} cards, but hand has {len(self.hand)}"
             )
-        if sum(self.hand_sizes) >= count(deck):
-            raise ValueError(f"hand_sizes: the hands cannot hold more than {count(deck) - 1} cards in all")
+        if sum(self.hand_sizes) >= size(deck):
+            raise ValueError(f"hand_sizes: the hands cannot hold more than {size(deck) - 1} cards in all")
         return self
 
     @model_validator(mode="after")
     def _check_legal(self) -> Self:
         for move in self.spellings:
             if move >= self.options.action_count:
-                raise ValueError(f"legal: {MOVES[move]} is not a move of {self.game}")
+                raise ValueError(f"legal: {self.naming.moves[move]} is not a move of {self.game}")
             if CARDS >> move & 1 and move not in self.hand:
-                raise ValueError(f"legal: {MOVES[move]} is not in hand")
+                raise ValueError(f"legal: {self.naming.moves[move]} is not in hand")
         return self
+
+
+_KEYS_BY_LETTERS = {_letters(key): key for key in View.model_fields} | {"rules": "house_rules"}
 
 
 def parse_view(view: Any) -> View:

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from ..compiling.bits import bit, has, lowest, set_of
-from ..compiling.jit import hot_rule, rule
+from ..compiling.bits import has, set_of
+from ..compiling.jit import hot_rule
 
-SUITS = "CDHS"
-RANKS = "A23456789TJQK"
-EIGHT, JOKER = 7, 13
+JOKER = 13  # The rank of the two wild cards that have no suit.
 NO_SUIT = -1
 
 # A card's id is the id of the move that lays it: 13 × suit + rank, or a Joker's.
@@ -16,9 +14,9 @@ DRAW, PASS, JOKER_1, JOKER_2, END, CALL_LAST_CARD, CALL_CARDS, CALL_NONE = range
 PENALTY = 64  # An event in a history, never a move.
 
 PACK = set_of(range(52))
-PACKS = {
-    size: set_of(card for card in range(52) if RANKS[card % 13] not in left_out)
-    for size, left_out in ((52, ""), (36, "2345"), (32, "23456"))
+PACKS = {  # The smaller ones have the Aces, and the ranks from 6 or from 7 up.
+    size: set_of(card for card in range(52) if not 0 < card % 13 <= ranks_left_out)
+    for size, ranks_left_out in ((52, 0), (36, 4), (32, 5))
 }
 JOKERS = set_of([JOKER_1, JOKER_2])
 CARDS = PACK | JOKERS
@@ -27,30 +25,21 @@ DRAW_OR_PASS = set_of([DRAW, PASS])
 CALLS = set_of([CALL_LAST_CARD, CALL_CARDS, CALL_NONE])
 SILENT_MOVES = (END, CALL_NONE)  # No history shows them.
 
+CARD_IDS = JOKER_2 + 1
+CARD_SLOTS = 54  # An observation has one for each kind of card.
 CARD_IN_SLOT = np.array([*range(52), JOKER_1, JOKER_2])
 
 # Lookups by suit, by rank and by card.
 OF_SUIT = np.array([set_of(range(13 * suit, 13 * suit + 13)) for suit in range(4)])
 OF_RANK = np.array([*(set_of(range(rank, 52, 13)) for rank in range(13)), JOKERS])
-SUIT = np.array([card // 13 if card < 52 else NO_SUIT for card in range(JOKER_2 + 1)])
-RANK = np.array([card % 13 if card < 52 else JOKER for card in range(JOKER_2 + 1)])
-POINTS = np.where((RANK == EIGHT) | (RANK == JOKER), 50, np.minimum(RANK + 1, 10))
+SUIT = np.array([card // 13 if card < 52 else NO_SUIT for card in range(CARD_IDS)])
+RANK = np.array([card % 13 if card < 52 else JOKER for card in range(CARD_IDS)])
 
 
 @hot_rule
 def is_card(move: int) -> bool:
-    return has(CARDS, move)
-
-
-@rule
-def points_in(cards: int) -> int:
-    """What a hand counts in Crazy Eights."""
-    total = 0
-    while cards:
-        card = lowest(cards)
-        cards ^= bit(card)
-        total += POINTS[card]
-    return total
+    """It takes any event. Compiled code cannot shift by as much as `PENALTY`."""
+    return move < PENALTY and has(CARDS, move)
 
 
 @hot_rule

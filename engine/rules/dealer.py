@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from ..compiling.bits import bit, count, has, lowest, substream
+from ..compiling.bits import bit, has, lowest, substream
 from ..compiling.jit import hot_rule, rule, seldom
-from .cards import points_in
-from .house import CRAZY_EIGHTS
+from .bags import Bag, add, loaded, minus, one_each, remove, store, with_one
 from .public import (
     begin_turn,
     is_time_to_reshuffle,
@@ -16,6 +15,8 @@ from .public import (
     see_take,
 )
 from .table import BETWEEN_HANDS, NOBODY, OVER, Table, roll, seat_after
+
+MOST_HANDS = 100_000  # Of a match. Under some rules nobody ever scores.
 
 
 @rule
@@ -35,17 +36,17 @@ def deal(table: Table) -> None:
     seldom()
     # A stream for each hand: how one hand is played never changes the next deal.
     table.rng = substream(table.seed, table.hands_played)
-    rest = 0
-    while rest & ~table.rules.wild == 0:  # Some card must be left that can start the pile.
-        rest = table.deck
+    rest = one_each(0)
+    while rest.kinds & ~table.rules.wild == 0:  # Some card must be left that can start the pile.
+        rest = loaded(table.deck)
         fill_stock(table, rest)
         for seat in range(table.players):
-            hand = 0
+            hand = one_each(0)
             for _ in range(table.cards_each):
-                hand |= bit(_pull(table))
+                hand = with_one(hand, bit(_pull(table)))
                 table.stock_size -= 1
-            rest ^= hand
-            table.seats[seat].hand = hand
+            rest = minus(rest, hand)
+            store(table.seats[seat].hand, hand)
             see_deal(table.seats[seat], table.cards_each)
 
     starter = _pull(table)
@@ -70,7 +71,9 @@ def take(table: Table, cards: int) -> int:
     """Give cards to the seat to move, and return how many the stock could supply."""
     taken = 0
     while taken < cards and table.stock_size:
-        table.seats[table.turn].hand |= bit(_pull(table))
+        card = _pull(table)
+        add(table.seats[table.turn].hand, card)
+        table.last_taken = bit(card)
         see_take(table)
         restock(table)
         taken += 1
@@ -86,34 +89,35 @@ def restock(table: Table) -> None:
 @rule
 def _reshuffle(table: Table) -> None:
     seldom()
-    fill_stock(table, table.discards)
-    if table.awaited:
-        stack(table, table.awaited)
+    fill_stock(table, loaded(table.discards))
+    if table.awaited.kinds:
+        stack(table, loaded(table.awaited))
     see_reshuffle(table, table.stock_size)
 
 
 @rule
-def fill_stock(table: Table, cards: int) -> None:
+def fill_stock(table: Table, cards: Bag) -> None:
     """Make `cards` the stock. It needs no shuffle, since each card is pulled from a random place."""
-    table.stock_size = count(cards)
-    table.stacked = 0
-    for place in range(count(cards)):
-        table.stock[place] = lowest(cards)
-        cards &= cards - 1
+    place = 0
+    for rest in cards:
+        while rest:
+            table.stock[place] = lowest(rest)
+            place, rest = place + 1, rest & rest - 1
+    table.stock_size, table.stacked = place, 0
 
 
 @rule
-def stack(table: Table, cards: int) -> None:
+def stack(table: Table, cards: Bag) -> None:
     """Make `cards` the next to be taken. Any that the stock lacks wait for the reshuffle."""
     table.stacked = 0
+    store(table.awaited, cards)
     for place in range(table.stock_size - 1, -1, -1):
         card = table.stock[place]
-        if has(cards, card):
-            cards ^= bit(card)
+        if has(table.awaited.kinds, card):
+            remove(table.awaited, card)
             table.stacked += 1
             end = table.stock_size - table.stacked
             table.stock[place], table.stock[end] = table.stock[end], card
-    table.awaited = cards
 
 
 @hot_rule
@@ -133,17 +137,19 @@ def end_hand(table: Table, out: int) -> None:
     """End the hand, with the seat that is `out`, or `NOBODY` if it is blocked."""
     seldom()
     winner, points = out, 0
-    if table.rules.game == CRAZY_EIGHTS:
-        winner = _lowest_count(table)
+    if table.is_scored:
+        winner = _lowest_count(table) if out == NOBODY else out
         points = 0 if winner == NOBODY else _pay(table, winner)
     table.hands_played += 1
     _add_to_totals(table, out)
     table.hand_winner, table.hand_points = winner, points
     for seat in range(table.players):
-        table.seats[seat].left_over = table.seats[seat].hand
+        store(table.left_over[seat], table.seats[seat].hand)
 
     if not table.is_match or (winner != NOBODY and table.seats[winner].score >= table.target):
         table.winner = winner
+        table.phase = OVER
+    elif table.hands_played == MOST_HANDS:
         table.phase = OVER
     else:
         table.lead = seat_after(table, table.lead, 1, 1)
@@ -159,11 +165,20 @@ def _add_to_totals(table: Table, out: int) -> None:
 
 
 @rule
+def points_in(table: Table, cards: Bag) -> int:
+    total = 0
+    for rest in loaded(cards):
+        while rest:
+            total, rest = total + int(table.rules.points[lowest(rest)]), rest & rest - 1
+    return total
+
+
+@rule
 def _lowest_count(table: Table) -> int:
-    """The seat whose hand counts least, or nobody on a tie. A player who is out counts nothing."""
-    winner, least = 0, points_in(table.seats[0].hand)
+    """The seat whose hand counts least, or nobody on a tie."""
+    winner, least = 0, points_in(table, table.seats[0].hand)
     for seat in range(1, table.players):
-        points = points_in(table.seats[seat].hand)
+        points = points_in(table, table.seats[seat].hand)
         if points <= least:
             winner = seat if points < least else NOBODY
             least = points
@@ -175,7 +190,7 @@ def _pay(table: Table, winner: int) -> int:
     """The winner scores the difference to every other hand."""
     best, points = table.seats[winner], 0
     for seat in range(table.players):
-        difference = points_in(table.seats[seat].hand) - points_in(best.hand)
+        difference = points_in(table, table.seats[seat].hand) - points_in(table, best.hand)
         table.seats[seat].net_points -= difference
         points += difference
     best.net_points += points

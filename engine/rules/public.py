@@ -5,23 +5,48 @@ None of them touches a hidden card.
 """
 
 from ..compiling.bits import bit, has
-from ..compiling.jit import hot_rule, rule
+from ..compiling.jit import hot_rule, rule, seldom
+from .bags import add, minus, one_each, store, without_one
 from .cards import CALL_CARDS, CALL_LAST_CARD, DRAW, NO_SUIT, OF_RANK, OF_SUIT, PASS, RANK, SILENT_MOVES, SUIT
 from .evidence import add_unknown_card, forget, remove_card, rule_out
-from .house import RESHUFFLE
+from .house import MATCHING, RESHUFFLE, SAME_RANK
 from .table import GO_ON, KEPT_EVENTS, MAX_CARDS, MAX_SEATS, NOBODY, OPEN, Seat, Table, seat_after
 
 
 @hot_rule
 def openers(table: Table) -> int:
-    """The cards that the seat to move can open with. `only_drawn` may bar more, but nobody sees which."""
+    """The cards that the seat to move can open with.
+
+    `only_drawn` and `last_resort` may bar more, but nobody else sees whether they do.
+    """
     rules = table.rules
     if table.debt:
-        return table.answers & ~_barred_as_last(table)
-    cards = OF_SUIT[table.suit] | OF_RANK[RANK[table.top]] | rules.wild
+        return answers_to_debt(table) & ~_barred_as_last(table)
+    cards = _matching(table)
     if not rules.wild_on_wild and has(rules.wild, table.top):
         cards &= ~rules.wild
     return cards & ~_barred_as_last(table)
+
+
+@hot_rule
+def answers_to_debt(table: Table) -> int:
+    rules = table.rules
+    if rules.stacking == SAME_RANK:
+        return rules.cancels | table.picks_up & OF_RANK[RANK[table.top]]
+    if rules.stacking == MATCHING:
+        return rules.cancels | table.picks_up & _matching(table)
+    return table.answers
+
+
+@hot_rule
+def _matching(table: Table) -> int:
+    return OF_SUIT[table.suit] | OF_RANK[RANK[table.top]] | table.rules.wild
+
+
+@hot_rule
+def before_last_resort(table: Table) -> int:
+    """The cards that keep a player who holds one from opening with a `last_resort` card."""
+    return OF_SUIT[table.suit] & table.deck.kinds & ~table.rules.last_resort
 
 
 @hot_rule
@@ -64,7 +89,8 @@ def see_deal(player: Seat, cards: int) -> None:
 def see_starter(table: Table, card: int) -> None:
     table.starter = table.top = card
     table.suit = max(SUIT[card], 0)
-    table.discards = table.debt = table.run = table.passes = table.events = 0
+    store(table.discards, one_each(0))
+    table.debt = table.run = table.passes = table.events = 0
     table.direction = 1
     table.laid_by = NOBODY
 
@@ -99,7 +125,7 @@ def see_card(table: Table, card: int) -> None:
     table.run = min(table.run + 1, 4) if in_a_row else 1
     table.laid_by = table.turn
 
-    table.discards |= bit(table.top)
+    add(table.discards, table.top)
     table.top = card
     if SUIT[card] != NO_SUIT:
         table.suit = SUIT[card]
@@ -114,7 +140,7 @@ def _use_powers(table: Table, card: int) -> None:
     table.debt += rules.pick_up[card]
     if has(rules.cancels, card):
         table.debt = 0
-    if has(rules.skip, card):
+    if has(table.skipping, card):
         table.skips = min(table.skips + 1, table.players - 1)
     if has(rules.reverse, card):
         table.direction = -table.direction
@@ -123,6 +149,20 @@ def _use_powers(table: Table, card: int) -> None:
 @hot_rule
 def see_suit(table: Table, suit: int) -> None:
     table.suit = table.seats[table.turn].named_suit = suit
+
+
+@hot_rule
+def learn_from_card(table: Table, card: int) -> None:
+    """The seat to move is about to lay it. That proves something only if it opens as a last resort."""
+    if has(table.rules.last_resort, card) and table.phase == OPEN and not table.debt:
+        _rule_out_at(table.seats[table.turn], before_last_resort(table))
+
+
+@rule
+def _rule_out_at(player: Seat, cards: int) -> None:
+    seldom()
+    rule_out(player.known, cards)
+    rule_out(player.suspected, cards)
 
 
 @hot_rule
@@ -135,6 +175,8 @@ def learn_from_draw(table: Table) -> None:
     if table.rules.only_drawn and player.held - table.drawn == 1:
         # Older cards are known only by the turn's first draw, when this one was the player's last.
         lacks &= ~table.rules.cannot_finish
+    if table.rules.last_resort and not table.debt and before_last_resort(table) & ~lacks:
+        lacks &= ~table.rules.last_resort  # A card of the suit that could not be laid may have barred them.
     if table.rules.draw_by_choice:
         rule_out(player.suspected, lacks)
         return
@@ -171,17 +213,17 @@ def see_take(table: Table) -> None:
 
 @hot_rule
 def is_time_to_reshuffle(table: Table) -> bool:
-    return table.stock_size == 0 and table.discards != 0 and table.rules.empty_stock == RESHUFFLE
+    return table.stock_size == 0 and table.discards.kinds != 0 and table.rules.empty_stock == RESHUFFLE
 
 
 @rule
 def see_reshuffle(table: Table, cards: int) -> None:
-    """The discards become a stock of so many `cards`. Nobody holds any of them yet."""
+    """The discards become a stock of so many `cards`. Nobody holds a card with no copy elsewhere."""
+    elsewhere = without_one(minus(table.deck, table.discards), bit(table.top))
     for seat in range(table.players):
-        rule_out(table.seats[seat].known, table.discards)
-        rule_out(table.seats[seat].suspected, table.discards)
+        _rule_out_at(table.seats[seat], table.discards.kinds & ~elsewhere.kinds)
     table.stock_size = cards
-    table.discards = 0
+    store(table.discards, one_each(0))
 
 
 @rule

@@ -5,17 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..compiling.bits import count, members, set_of
-from .cards import JOKERS, OF_RANK, OF_SUIT, PACKS, RANKS, SUIT
-from .house import END_HAND, NO_LIMIT, RESHUFFLE, Rules
-from .names import SUIT_WORDS
+from .bags import size
+from .cards import JOKER, JOKERS, OF_RANK, OF_SUIT, PACKS, RANK
+from .house import END_HAND, MATCHING, NO_LIMIT, RESHUFFLE, SAME_RANK, Rules
+from .names import Naming
 from .options import Options
 from .turn import PENALTY_CARDS
 
-TITLES = {"crazy_eights": "Crazy Eights", "black_jack": "Black Jack"}
-RANK_WORDS = {rank: rank for rank in RANKS} | {"A": "Ace", "T": "10", "J": "Jack", "Q": "Queen", "K": "King"}
-
 _PACK_WORDS = {PACKS[52]: "52 cards", PACKS[36]: "36 cards, 6s to Aces", PACKS[32]: "32 cards, 7s to Aces"}
-_COLOURS = {"black": int(OF_SUIT[0] | OF_SUIT[3]), "red": int(OF_SUIT[1] | OF_SUIT[2])}
 
 
 class Limits(NamedTuple):
@@ -41,15 +38,23 @@ def sheet_as_text(options: Options, width: int, limits: Limits | None = None) ->
     wrapper = textwrap.TextWrapper(width, initial_indent="- ", subsequent_indent="  ")
     sheet = rule_sheet(options, limits)
     sections = ("\n".join([heading, *map(wrapper.fill, told)]) for heading, told in sheet)
-    return "\n\n".join([TITLES[options.game] + ", with house rules" * (options.rules is not None), *sections])
+    title = options.variant.title + ", with house rules" * (options.rules is not None)
+    return "\n\n".join([title, *sections])
 
 
-def cards_in_words(cards: int, conjunction: str = "and") -> str:
+def cards_in_words(cards: int, naming: Naming, conjunction: str = "and") -> str:
     """A set of cards that is not empty, as in "2s, black Jacks and the Queen of spades"."""
-    names = [name for rank in range(len(RANKS)) for name in _names_within_rank(cards, rank)]
-    if cards & JOKERS:
-        names.append("Jokers" if count(cards & JOKERS) == 2 else "the Joker")
-    *others, last = names
+    names = [name for rank in range(JOKER) for name in _names_within_rank(cards, rank, naming)]
+    if cards & JOKERS == JOKERS:
+        names.append(f"{naming.rank_words[JOKER]}s")
+    elif cards & JOKERS:
+        word = naming.joker_words[JOKERS & -JOKERS & cards == 0]
+        names.append(f"the {word}" if naming.has_plain_jokers else f"{word}s")
+    return _listed(names, conjunction)
+
+
+def _listed(items: list[str], conjunction: str) -> str:
+    *others, last = items
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
@@ -59,7 +64,7 @@ def _cards_with_powers(rules: Rules, players: int) -> Iterator[str]:
         if cards:
             by_cards.setdefault(cards, []).append(power)
     for cards, powers in by_cards.items():
-        names = cards_in_words(cards)
+        names = cards_in_words(cards, rules.naming)
         yield f"{names[0].upper()}{names[1:]}: {'; '.join(powers)}."
     if rules.picks_up:
         yield _answers_to_a_pick_up(rules)
@@ -67,48 +72,71 @@ def _cards_with_powers(rules: Rules, players: int) -> Iterator[str]:
 
 def _powers(rules: Rules, players: int) -> Iterator[tuple[int, str]]:
     """One line for each power: the cards that have it, and what it does."""
+    suit = rules.naming.suit_noun
     yield rules.wild, "wild, and may open a turn on any card" + " but a wild one" * (not rules.wild_on_wild)
-    yield rules.names_suit, "name the suit to be followed"
+    yield rules.names_suit, f"name the {suit} to be followed"
+    yield rules.last_resort, f"may open a turn only if you hold no other card of the {suit} in force"
     for amount in sorted(set(rules.pick_up) - {0}):
         adding = set_of(card for card, adds in enumerate(rules.pick_up) if adds == amount)
         yield adding, f"the next player picks up {amount}"
     yield rules.cancels, "cancel a pick-up"
-    yield rules.skip, "the next player misses a go"
-    yield rules.reverse, "reverse the order of play" + ", which changes nothing for two" * (players == 2)
+    yield rules.skipping(players), "the next player misses a go"
+    is_idle = players == 2 and not rules.reverse_skips
+    yield rules.reverse, "reverse the order of play" + ", which changes nothing for two" * is_idle
     yield rules.cover, f"cover at once with {_covers(rules)}, or draw one card and end your turn"
 
 
 def _covers(rules: Rules) -> str:
-    return "a card of its suit" + " or rank" * rules.sets + " or a wild card" * bool(rules.wild)
+    its_suit = f"a card of its {rules.naming.suit_noun}"
+    return its_suit + " or rank" * rules.sets + " or a wild card" * bool(rules.wild)
 
 
 def _answers_to_a_pick_up(rules: Rules) -> str:
-    answers = []
+    answers, suit = [], rules.naming.suit_noun
     if rules.stacking:
-        answers.append(f"add to it and pass it on with {cards_in_words(rules.picks_up, 'or')}")
+        cards = cards_in_words(rules.picks_up, rules.naming, "or")
+        which = {
+            SAME_RANK: "of the top card's rank",
+            MATCHING: f"that match the top card's {suit} or rank, or are wild",
+        }.get(rules.stacking, f"whatever the {suit}")
+        answers.append(f"add to it and pass it on with {cards}, {which}")
     if rules.cancels:
-        answers.append(f"cancel it with {cards_in_words(rules.cancels, 'or')}")
+        answers.append(f"cancel it with {cards_in_words(rules.cancels, rules.naming, 'or')}")
     take = "take it all, " + (
         "and then have your turn" if rules.turn_after_pick_up else "which ends your turn"
     )
     if not answers:
         return f"No card answers a pick-up: {take}."
     otherwise = "Or" if rules.draw_by_choice else "If you cannot,"
-    answer = f"Facing a pick-up, {', or '.join(answers)}, whatever the suit; no other card will do."
+    answer = f"Facing a pick-up, {', or '.join(answers)}; no other card will do."
     return f"{answer} {otherwise} {take}."
 
 
-def _names_within_rank(cards: int, rank: int) -> list[str]:
-    whole, word = int(OF_RANK[rank]), RANK_WORDS[RANKS[rank]]
-    groups = {whole: f"{word}s"} | {whole & suits: f"{colour} {word}s" for colour, suits in _COLOURS.items()}
-    if cards & whole in groups:
-        return [groups[cards & whole]]
-    return [f"the {word} of {SUIT_WORDS[SUIT[card]]}" for card in members(cards & whole)]
+def _names_within_rank(cards: int, rank: int, naming: Naming) -> list[str]:
+    whole, plural = int(OF_RANK[rank]), f"{naming.rank_words[rank]}s"
+    if cards & whole == whole:
+        return [plural]
+    for colour, suits in naming.colours.items():
+        if cards & whole == whole & sum(int(OF_SUIT[suit]) for suit in suits):
+            return [f"{colour} {plural}"]
+    return [naming.card_in_words(card) for card in members(cards & whole)]
+
+
+def _pack(rules: Rules) -> Iterator[str]:
+    if rules.variant.deck:
+        yield f"The pack has {size(rules.deck)} cards: {rules.variant.deck_words}."
+        return
+    pack = (
+        _PACK_WORDS.get(rules.pack)
+        or f"{count(rules.pack)} cards ({cards_in_words(rules.pack, rules.naming)})"
+    )
+    yield f"The pack has {pack}{('', ', and a Joker', ', and two Jokers')[rules.jokers]}."
+    if rules.packs == 2:
+        yield f"Two such packs are shuffled together, which makes {size(rules.deck)} cards."
 
 
 def _deal(rules: Rules, players: int) -> Iterator[str]:
-    pack = _PACK_WORDS.get(rules.pack) or f"{count(rules.pack)} cards ({cards_in_words(rules.pack)})"
-    yield f"The pack has {pack}{('', ', and a Joker', ', and two Jokers')[rules.jokers]}."
+    yield from _pack(rules)
     yield f"Each of the {players} players gets {rules.cards_each(players)} cards."
     if rules.starter_acts:
         yield "One card is turned up to begin the pile, and the rest are the stock."
@@ -120,9 +148,10 @@ def _deal(rules: Rules, players: int) -> Iterator[str]:
 
 
 def _turn(rules: Rules) -> Iterator[str]:
-    yield "Lay a card that matches the top card's suit or rank" + ", or a wild card" * bool(rules.wild) + "."
+    suit, or_wild = rules.naming.suit_noun, ", or a wild card" * bool(rules.wild)
+    yield f"Lay a card that matches the top card's {suit} or rank{or_wild}."
     if rules.names_suit:
-        yield "A suit that was named for the top card counts in place of its own."
+        yield f"A {suit} that was named for the top card counts in place of its own."
     if rules.sets:
         yield "You may go on with more cards of the same rank, and their powers add up."
     if rules.draw_by_choice:
@@ -164,20 +193,33 @@ def _calls(options: Options) -> Iterator[str]:
         yield f"Break that promise, and you take {PENALTY_CARDS} cards."
 
 
+def _counts(rules: Rules) -> str:
+    """As in "50 for 8s; 10 for Jacks, Queens and Kings; and face value for the rest"."""
+    by_points: dict[int, int] = {}
+    for card in members(rules.deck.kinds):
+        if rules.naming.rank_words[RANK[card]] != str(rules.points[card]):
+            by_points[rules.points[card]] = by_points.get(rules.points[card], 0) | 1 << card
+    counts = [
+        f"{points} for {cards_in_words(by_points[points], rules.naming)}"
+        for points in sorted(by_points, reverse=True)
+    ]
+    if sum(by_points.values()) != rules.deck.kinds:
+        counts.append("and face value for the rest" if counts else "each card's face value")
+    return "; ".join(counts)
+
+
 def _winning(options: Options, limits: Limits) -> Iterator[str]:
     rules = options.in_force
     yield "The first player with no cards wins the hand."
     if rules.cannot_finish:
-        barred = cards_in_words(rules.cannot_finish, "or")
+        barred = cards_in_words(rules.cannot_finish, rules.naming, "or")
         yield f"You cannot finish on {barred}: such a card may not be laid while it is your only one."
     if rules.cover:
-        yield f"Nobody goes out on {cards_in_words(rules.cover, 'or')} while there is a card to draw."
-    has_points = options.game == "crazy_eights"
+        covered = cards_in_words(rules.cover, rules.naming, "or")
+        yield f"Nobody goes out on {covered} while there is a card to draw."
+    has_points = options.variant.is_scored
     if has_points:
-        yield (
-            f"The winner scores what the others hold: 50 for an 8{' or a Joker' * bool(rules.jokers)}, "
-            "10 for a King, Queen or Jack, 1 for an Ace, and face value for the rest."
-        )
+        yield f"The winner scores what the others hold: {_counts(rules)}."
     who = "a player" if rules.empty_stock == END_HAND else "every player in turn"
     too_long = "" if limits.max_moves is None else f", or after {limits.max_moves:,} moves"
     yield f"The hand is blocked once {who} does nothing but pass{too_long}."

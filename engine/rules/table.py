@@ -8,20 +8,20 @@ from numpy.typing import NDArray
 from ..compiling.bits import GOLDEN_STEP, below, scramble
 from ..compiling.jit import hot_rule
 from ..compiling.structs import Flag, Number, Seed, Set, Small, Total, dtype_of
+from .bags import BAG, Bag, StoredBag
 from .evidence import EVIDENCE, Evidence
 from .house import RULES, Rules
-from .notation import CARD_IDS
 
 OPEN, GO_ON, CALL, BETWEEN_HANDS, OVER = range(5)
 NOBODY = -1
 NO_PENALTY = -1
-MAX_SEATS = 6
-MAX_CARDS = 54
+MAX_SEATS = 10
+MAX_CARDS = 108  # Counting every copy.
 KEPT_EVENTS = 64
 
 
 class Seat:
-    hand: Set  # Hidden from the other seats. All that follows is public.
+    hand: StoredBag  # Hidden from the other seats. All that follows is public.
     held: Small
     named_suit: Small  # The suit it last named.
     left_suit: Small  # The suit it last changed away from.
@@ -31,7 +31,6 @@ class Seat:
     net_points: Number  # Points won less points paid.
     known: Annotated[Evidence, EVIDENCE]  # What the rules prove of its hand,
     suspected: Annotated[Evidence, EVIDENCE]  # and, under `draw_by_choice`, what holds if no draw was one.
-    left_over: Set  # What it held when the last hand ended.
 
 
 class Event:
@@ -42,13 +41,15 @@ class Event:
 
 class Table:
     # Options, fixed for the table's life.
-    rules: Annotated[Rules, RULES]
-    deck: Set
+    deck: StoredBag
     picks_up: Set
-    answers: Set  # The cards that open under a debt.
+    answers: Set  # The cards that may answer some debt.
+    skipping: Set  # Those of `skip` and, under `reverse_skips` with two players, of `reverse`.
     players: Small
     cards_each: Small
+    is_scored: Flag
     is_match: Flag
+    has_calls: Flag
     manual_calls: Flag
     rewards_points: Flag
     asks_forced: Flag  # A `Batch` stops at its forced moves too, so that a trainer's value meets them.
@@ -60,15 +61,15 @@ class Table:
     seed: Seed
     rng: Seed
     salt: Seed  # Parts the later games of tables that began as copies of one.
-    stock: Annotated[list[int], (np.int8, CARD_IDS)]
+    last_taken: Set  # The card that last left the stock for a hand.
     stacked: Small  # So many cards at the stock's end are taken in order; the rest at random.
-    awaited: Set  # Cards to be stacked when a reshuffle brings them into the stock.
+    stock: Annotated[list[int], (np.int8, MAX_CARDS)]
 
     # The hand in play.
     stock_size: Small
     starter: Small
     top: Small
-    discards: Set
+    discards: StoredBag
     legal: Set
     suit: Small
     turn: Small
@@ -93,8 +94,13 @@ class Table:
     winner: Small
     lead: Small
 
+    rules: Annotated[Rules, RULES]
     seats: Annotated[list[Seat], (dtype_of(Seat), MAX_SEATS)]
     history: Annotated[list[Event], (dtype_of(Event), KEPT_EVENTS)]  # A ring of the hand's last events.
+
+    # Seldom read, and so kept apart from the rest.
+    left_over: Annotated[list[Bag], (BAG, MAX_SEATS)]  # What each seat held when the last hand ended.
+    awaited: StoredBag  # Cards to be stacked when a reshuffle brings them into the stock.
 
     # Over all its games.
     hands_ended: Number

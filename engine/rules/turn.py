@@ -4,6 +4,7 @@ from typing import Any
 
 from ..compiling.bits import bit, count, has, lowest
 from ..compiling.jit import hot_rule, rule, seldom
+from .bags import remove
 from .cards import (
     CALL_CARDS,
     CALL_LAST_CARD,
@@ -19,10 +20,12 @@ from .cards import (
     is_card,
 )
 from .dealer import deal, end_hand, restock, take
-from .house import CRAZY_EIGHTS, END_HAND
+from .house import END_HAND
 from .public import (
+    before_last_resort,
     followers,
     hand_over,
+    learn_from_card,
     learn_from_draw,
     openers,
     see_call,
@@ -38,18 +41,23 @@ NO_MOVE = -1
 
 
 @hot_rule
-def legal_moves(table: Table, just_drawn: int) -> int:
-    """`just_drawn` is the set of the card that the last move drew. It counts only after a one-card draw."""
+def legal_moves(table: Table) -> int:
     player = table.seats[table.turn]
     if table.phase == OPEN:
-        cards = player.hand & openers(table)
+        cards = player.hand.kinds & openers(table)
+        if (
+            cards & table.rules.last_resort
+            and not table.debt
+            and player.hand.kinds & before_last_resort(table)
+        ):
+            cards &= ~table.rules.last_resort
         if table.rules.only_drawn and table.drawn:
-            cards &= just_drawn
+            cards &= table.last_taken
         if cards and not table.rules.draw_by_choice:
             return cards
         return cards | bit(DRAW if table.stock_size and table.drawn < table.rules.draw_limit else PASS)
     if table.phase == GO_ON:
-        return player.hand & followers(table) | _closing_moves(table)
+        return player.hand.kinds & followers(table) | _closing_moves(table)
     if table.phase == CALL:
         return bit(CALL_LAST_CARD if player.held == 1 else CALL_CARDS) | bit(CALL_NONE)
     return 0
@@ -71,7 +79,8 @@ def by_choice(legal: Any, phase: Any) -> Any:
 @rule
 def wins_at_once(table: Table, move: int) -> bool:
     """Whether a legal move wins a single hand: a last card that needs no cover and owes no call."""
-    is_last_card = table.seats[table.turn].hand == bit(move)
+    player = table.seats[table.turn]
+    is_last_card = player.held == 1 and player.hand.kinds == bit(move)
     return is_last_card and not (table.is_match or has(table.rules.cover, move) or _owes_a_call(table))
 
 
@@ -85,7 +94,6 @@ def _owes_a_call(table: Table) -> bool:
 def play(table: Table, move: int) -> None:
     """Play a move from `table.legal`. One that ends a hand of a match leaves the table between hands."""
     seat = table.turn
-    hand_before = table.seats[seat].hand
     table.moves += 1
     table.took, table.penalty = 0, NO_PENALTY
     closes = True
@@ -98,16 +106,16 @@ def play(table: Table, move: int) -> None:
     elif table.phase == CALL:
         see_call(table.seats[seat], move)
 
-    is_out = table.seats[seat].hand == 0 and (closes or not has(table.rules.cover, table.top))
-    # In Black Jack a player who is out owes no call or penalty, so that turn is never closed.
-    if closes and (not is_out or table.rules.game == CRAZY_EIGHTS):
+    is_out = table.seats[seat].held == 0 and (closes or not has(table.rules.cover, table.top))
+    # A player who is out owes no call or penalty, so in a game with calls that turn is never closed.
+    if closes and not (is_out and table.has_calls):
         _close(table)
     see_event(table, seat, move, table.took)
     if table.penalty != NO_PENALTY:
         see_event(table, seat, PENALTY, table.penalty)
     if is_out or table.moves >= table.max_moves or _is_blocked(table):
         end_hand(table, seat if is_out else NOBODY)
-    table.legal = legal_moves(table, table.seats[seat].hand & ~hand_before)
+    table.legal = legal_moves(table)
 
 
 @hot_rule
@@ -115,12 +123,13 @@ def _lay(table: Table, card: int) -> bool:
     """Return whether the turn closes by itself."""
     player = table.seats[table.turn]
     owes_a_call = _owes_a_call(table)
-    player.hand ^= bit(card)
+    remove(player.hand, card)
+    learn_from_card(table, card)
     see_card(table, card)
     restock(table)
-    if owes_a_call and player.hand == 0 and not has(table.rules.cover, card):
+    if owes_a_call and player.held == 0 and not has(table.rules.cover, card):
         _penalise(table)
-    return player.hand & followers(table) | _closing_moves(table) == bit(END)
+    return player.hand.kinds & followers(table) | _closing_moves(table) == bit(END)
 
 
 @hot_rule
@@ -160,7 +169,7 @@ def _is_blocked(table: Table) -> bool:
 def deal_hand(table: Table) -> None:
     """Leave the phase between hands."""
     deal(table)
-    table.legal = legal_moves(table, 0)
+    table.legal = legal_moves(table)
 
 
 @hot_rule

@@ -6,7 +6,7 @@ from typing import Any
 import pyspiel
 
 from ...agents import Agent, LearnedAgent, load
-from ...engine.rules.names import MOVES, parse_move
+from ...engine.rules.names import MOVES, PLAYING_CARDS
 from . import crazy_eights
 from .game import EightsState
 
@@ -80,5 +80,5 @@ def _check_seat(state: pyspiel.State, seat: int) -> None:
 
 
 def _action(state: pyspiel.State, move: str) -> int:
-    action = parse_move(move)
+    action = PLAYING_CARDS.parse_move(move)
     return action if isinstance(state, EightsState) else crazy_eights.MOVES.index(MOVES[action])

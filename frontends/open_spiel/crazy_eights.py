@@ -4,10 +4,10 @@ from typing import Any
 
 import pyspiel
 
-from ...engine.rules.cards import SUITS
+from ...engine.rules.names import PLAYING_CARDS
 
-_CARDS = tuple(rank + suit for rank in "23456789TJQKA" for suit in SUITS)
-MOVES = (*_CARDS, "draw", "pass", *(f"suit:{suit}" for suit in SUITS))
+_CARDS = tuple(rank + suit for rank in "23456789TJQKA" for suit in PLAYING_CARDS.suits)
+MOVES = (*_CARDS, "draw", "pass", *(f"suit:{suit}" for suit in PLAYING_CARDS.suits))
 """Our names, by OpenSpiel's action id."""
 _MOST_PLAYERS = 5  # For more, OpenSpiel deals from two packs.
 

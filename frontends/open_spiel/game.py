@@ -6,7 +6,7 @@ import numpy as np
 import pyspiel
 
 from ...engine.compiling.bits import count
-from ...engine.knowledge.features import OBSERVATION_SIZES
+from ...engine.knowledge.layout import OBSERVATION_SIZES
 from ...engine.log import LoggedTable, observe_one
 from ...engine.rules.names import MOVES
 from ...engine.rules.options import DEFAULT_MAX_MOVES, Options
@@ -53,7 +53,7 @@ class EightsGame(pyspiel.Game):
             max_utility=1.0,
             utility_sum=0.0,
             # OpenSpiel also takes this as the most steps of chance. A card is taken again only once laid.
-            max_game_length=options.max_moves + count(options.in_force.deck) + 1,
+            max_game_length=options.max_moves + count(options.in_force.deck.kinds) + 1,
         )
         super().__init__(GAME_TYPE, info, params)
         self.start = Hand.new(options)

@@ -9,10 +9,9 @@ import numpy as np
 from ...agents.base import ONLY_ROW
 from ...engine.chance import dealt, lot_of, stack_cards
 from ...engine.compiling.bits import members
-from ...engine.knowledge.view import EVENTS
 from ...engine.log import LoggedTable
 from ...engine.rules.illegal import IllegalMove
-from ...engine.rules.names import MOVES, names_in
+from ...engine.rules.names import MOVES, PLAYING_CARDS
 from ...engine.rules.options import Options
 from ...engine.tables import Tables
 from .lots import Lot
@@ -61,7 +60,7 @@ class Deal:
 
 def _next_lot(options: Options, hands: tuple[int, ...]) -> Lot:
     rules = options.in_force
-    rest, each = rules.deck - sum(hands), rules.cards_each(options.players)
+    rest, each = rules.deck.kinds - sum(hands), rules.cards_each(options.players)
     starters, seats_left = rest & ~rules.wild, options.players - len(hands)
     return Lot(rest, each, each * (seats_left - 1), starters) if seats_left else Lot(starters, 1)
 
@@ -86,7 +85,7 @@ class Play:
         log, own_moves, words = self.log.copy(), list(self.own_moves), MOVES[move]
         if cards:
             stack_cards(log.table, ONLY_ROW, np.array([cards]))
-            words += f"({' '.join(names_in(cards))})"
+            words += f"({' '.join(PLAYING_CARDS.names_in(cards))})"
         own_moves[log.turn] += f" {words}"
         log.advance(move, skip_forced=False)
         history = self.history + _last_events(log.table, log.table.events[0] - self.log.table.events[0])
@@ -96,7 +95,7 @@ class Play:
         """All that a seat has seen and done."""
         return (
             f"seat: {seat}\n"
-            f"dealt: {' '.join(names_in(self.deal.hands[seat]))}\n"
+            f"dealt: {' '.join(PLAYING_CARDS.names_in(self.deal.hands[seat]))}\n"
             f"starter: {MOVES[self.starter]}\n"
             f"leader: {self.deal.lead}\n"
             f"history:{self.history}\n"
@@ -107,7 +106,7 @@ class Play:
 def _last_events(table: Tables, number: int) -> str:
     (events,) = table.history(ONLY_ROW, seats=np.zeros(1, np.int64))
     return "".join(
-        f" {seat}:{EVENTS[move]}" + (f"+{took}" if took else "")
+        f" {seat}:{PLAYING_CARDS.events[move]}" + (f"+{took}" if took else "")
         for seat, move, took in events[len(events) - int(number) :].tolist()
     )
 

@@ -9,7 +9,7 @@ import numpy as np
 from ...agents import BuiltInAgent, LearnedAgent, load
 from ...engine import MOVES, Game, IllegalMove
 from ...engine.narration import Event
-from ...engine.rules.names import parse_move
+from ...engine.rules.names import PLAYING_CARDS
 from ..answers import tuned
 from .news import play_and_tell, tell_deal
 from .scene import Scene, scene_of
@@ -78,7 +78,7 @@ class HumanGame:
     def play(self, move: str, opponent: BuiltInAgent) -> list[Frame]:
         """The person's move and the answers to it, or `IllegalMove`."""
         self._check_turn()
-        move = MOVES[parse_move(move)]
+        move = MOVES[PLAYING_CARDS.parse_move(move)]
         events = self._make("end") if move in self._calls_after_end() else []
         return [self._frame(events + self._make(move)), *self._answers(opponent)]
 

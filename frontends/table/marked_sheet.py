@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from ...engine.rules.options import Options
-from ...engine.rules.sheet import TITLES, rule_sheet
+from ...engine.rules.sheet import rule_sheet
+from ...engine.rules.variants import variant_of
 from .menu import preset_title, rules_for_page
 
 
@@ -24,7 +25,7 @@ def marked_sheet(options: Options) -> MarkedSheet:
     own, standard = _sentences(sections), _sentences(rule_sheet(replace(options, rules=None)))
     return MarkedSheet(
         title=_title(options),
-        standard_title=TITLES[options.game],
+        standard_title=variant_of(options.game).title,
         sections=sections,
         changed=[sentence for sentence in own if sentence not in standard],
         dropped=[sentence for sentence in standard if sentence not in own],
@@ -35,7 +36,7 @@ def _title(options: Options) -> str:
     rules = rules_for_page(options)
     if isinstance(rules, str):
         return preset_title(rules)
-    return TITLES[options.game] + ("" if rules is None else ", with your rules")
+    return variant_of(options.game).title + ("" if rules is None else ", with your rules")
 
 
 def _sentences(sections: list[tuple[str, list[str]]]) -> list[str]:

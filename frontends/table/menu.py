@@ -8,8 +8,7 @@ from typing import Any, cast
 from ...agents import LEVELS, BuiltInAgent, LearnedAgent
 from ...agents.networks.levels import AtLevel
 from ...engine.rules.house import PRESETS, HouseRules, rules_of
-from ...engine.rules.options import Options
-from ...engine.rules.table import MAX_SEATS
+from ...engine.rules.options import SEATS_SHOWN, Options
 from ...engine.validation import one_of
 from ..answers import games_of
 
@@ -63,7 +62,7 @@ def rules_for_page(options: Options) -> str | dict[str, Any] | None:
 
 def most_players(game: str, rules: HouseRules | None) -> int:
     """How many the pack has cards for. Rules that seat nobody get two, and are refused at the deal."""
-    for players in range(MAX_SEATS, 2, -1):
+    for players in range(SEATS_SHOWN, 2, -1):
         with suppress(ValueError):
             return Options(game, players, rules=rules).players
     return 2

@@ -12,8 +12,9 @@ from pydantic import BaseModel, Field
 
 from ...agents import BuiltInAgent, load
 from ...engine import Game
-from ...engine.rules.house import GAMES, stored_rules
-from ...engine.rules.table import MAX_SEATS
+from ...engine.rules.house import stored_rules
+from ...engine.rules.options import SEATS_SHOWN
+from ...engine.rules.variants import GAMES
 from ...engine.validation import Model, one_of, validated
 from ..answers import warm_up
 from ..work_queue import WorkQueue
@@ -42,7 +43,7 @@ class Against(BaseModel):
 
 class NewGame(Against):
     game: str
-    players: int = Field(le=MAX_SEATS)
+    players: int = Field(le=SEATS_SHOWN)
     match: bool | None = None
     calls: str | None = None
     rules: str | dict[str, Any] | None = None
@@ -150,7 +151,7 @@ def add_table(app: FastAPI, agents: Mapping[str, BuiltInAgent], query: str = "")
 def _warm_up() -> None:
     """Compile and load now what the first requests would wait for."""
     warm_up(load("master@1"))  # Reviews search too.
-    for name in GAMES:
+    for name in GAMES[:2]:
         human, opponent = HumanGame(Game(name, seed=0)), load("champion")
         human.deal(opponent)
         human.play(human.hint().move, opponent)

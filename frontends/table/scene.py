@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from ...engine import Game
 from ...engine.narration import is_card
-from ...engine.rules.cards import POINTS
-from ...engine.rules.names import parse_card
+from ...engine.rules.names import PLAYING_CARDS
 from .news import standing_calls
 from .words import PERSON, SEAT_NAMES, prompt_text, result_text, result_title
 
@@ -93,7 +92,10 @@ def _result_of(game: Game) -> Result:
         text=result_text(game),
         winner=hand["winner"],
         points=hand["points"],
-        cards_left=[{card: int(POINTS[parse_card(card)]) for card in cards} for cards in hand["cards_left"]],
+        cards_left=[
+            {card: game.options.in_force.points[PLAYING_CARDS.parse_card(card)] for card in cards}
+            for cards in hand["cards_left"]
+        ],
         counts=hand["counts"],
         ends_game=game.over,
     )

@@ -17,7 +17,7 @@ from ...engine.narration import (
 )
 from ...engine.rules.cards import OF_RANK, RANK
 from ...engine.rules.house import Rules
-from ...engine.rules.names import parse_card
+from ...engine.rules.names import PLAYING_CARDS
 from ...engine.rules.sheet import cards_in_words
 from ...engine.rules.turn import PENALTY_CARDS
 
@@ -31,7 +31,7 @@ _PAST_TENSE = {"skip": "missed", "draw": "drew", "penalty": "took"}
 
 
 def is_among(card: str, cards: int) -> bool:
-    return bool(cards >> parse_card(card) & 1)
+    return bool(cards >> PLAYING_CARDS.parse_card(card) & 1)
 
 
 def advice_text(advice: Advice, call: str | None, view: dict[str, Any], goes_out: bool) -> str:
@@ -119,8 +119,8 @@ def _opening(view: dict[str, Any], rules: Rules) -> str:
 
 
 def _openers(view: dict[str, Any], rules: Rules) -> str:
-    top, suit = parse_card(view["top"]), suit_word(view["suit"])
-    of_rank = int(OF_RANK[RANK[top]]) & rules.deck
+    top, suit = PLAYING_CARDS.parse_card(view["top"]), suit_word(view["suit"])
+    of_rank = int(OF_RANK[RANK[top]]) & rules.deck.kinds
     cards = of_rank & ~rules.wild if _bars_wild_cards(view["top"], rules) else of_rank | rules.wild
     if of_rank == 1 << top:  # The pack has no other.
         cards &= ~of_rank
@@ -134,7 +134,7 @@ def _facing_a_debt(legal: list[str], debt: int, rules: Rules) -> str:
     if not any(map(is_card, legal)):
         take = f"Pick up {counted(debt, 'card')}" if "draw" in legal else "There is nothing to pick up: pass"
         return f"{take}{', and then have your turn' * rules.turn_after_pick_up}."
-    answers = _listed(rules.cancels | rules.picks_up * rules.stacking)
+    answers = _listed(rules.answers)
     choice = ", or take it" if "draw" in legal else ", or pass" if "pass" in legal else ""
     return f"Answer the pick-up of {debt}{answers and ' with '}{answers}{choice}."
 
@@ -150,5 +150,5 @@ def _going_on(legal: list[str], rank: str) -> str:
 
 
 def _listed(cards: int) -> str:
-    words = cards_in_words(cards, "or")
+    words = cards_in_words(cards, PLAYING_CARDS, "or")
     return words if len(words) <= _LONGEST_LIST else ""

@@ -17,8 +17,8 @@ from eights.engine import MOVES, Game
 from eights.engine.compiling.bits import count, members
 from eights.engine.knowledge.replay import table_of
 from eights.engine.knowledge.view import parse_view
-from eights.engine.rules.names import names_in
-from eights.engine.rules.options import ACTION_COUNTS
+from eights.engine.rules.names import PLAYING_CARDS
+from eights.engine.rules.variants import variant_of
 
 
 def decisions(seed, **options):
@@ -37,7 +37,7 @@ def assert_guessed_whole(view):
     table = tables.array[0]
     hands = table["seats"]["hand"][: table["players"]]
     assert [count(hand) for hand in hands] == view["hand_sizes"]
-    assert set(names_in(hands[view["seat"]])) == set(view["hand"])
+    assert set(PLAYING_CARDS.names_in(hands[view["seat"]])) == set(view["hand"])
     cards = [card for place in (*hands, table["discards"]) for card in members(place)]
     cards += [table["top"], *table["stock"][: table["stock_size"]]]
     assert sorted(cards) == members(table["deck"])
@@ -104,7 +104,7 @@ def impossible_views(draw):
     sizes = draw(st.lists(st.integers(0, (len(cards) - 1) // players), min_size=players, max_size=players))
     seat = draw(seats)
     hand, rest = cards[1 : 1 + sizes[seat]], cards[1 + sizes[seat] :]
-    moves = [*hand, *(move for move in MOVES[: ACTION_COUNTS[game]] if move not in cards)]
+    moves = [*hand, *(move for move in MOVES[: variant_of(game).action_count] if move not in cards)]
     event = st.fixed_dictionaries(
         {"seat": seats, "move": st.sampled_from([*MOVES, *["draw", "penalty"] * 15])},
         optional={"took": st.integers(0, 54)},

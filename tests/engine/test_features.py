@@ -8,7 +8,7 @@ import pytest
 from playing import DECKS, PACK, every_table, hands_of, play, position, random_play
 
 from eights.engine import FEATURES, MOVES, OBSERVATION_SIZE, Game, observe
-from eights.engine.knowledge.features import OPTIONAL_KEYS
+from eights.engine.knowledge.layout import OPTIONAL_KEYS
 
 GOLDEN = Path(__file__).parent / "golden"
 CARDS = DECKS["black_jack"]  # In the order of a feature's slots.

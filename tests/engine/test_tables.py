@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from eights.engine import MOVES, Batch, Game, random_rules
-from eights.engine.knowledge.features import NO_HISTORY
+from eights.engine.knowledge.layout import NO_HISTORY
 
 ONLY_ROW = np.zeros(1, np.int64)
 

@@ -12,7 +12,7 @@ import torch
 from pydantic import BaseModel, Field
 from torch import Tensor
 
-from ...engine.knowledge.features import OBSERVATION_SIZES
+from ...engine.knowledge.layout import OBSERVATION_SIZES
 from ...engine.validation import validated
 from ..files import check_folder_for, write_atomically
 from ..networks.actor_critic import ActorCritic

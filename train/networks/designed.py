@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from ...agents.networks.encoder import Encoded, Shape, encoded
 from ...agents.networks.opponent_file import ENCODER_VERSION, LAYER_OUTPUTS, OpponentFile, metadata_for
 from ...engine import MOVES, Batch
-from ...engine.knowledge.features import OBSERVATION_SIZES
+from ...engine.knowledge.layout import OBSERVATION_SIZES
 from ...engine.rules.cards import CALL_CARDS, DRAW, PASS
 from ...engine.rules.options import Options
 from ..settings import Settings
@@ -83,9 +83,9 @@ def designed_onnx(
     network: DesignedNetwork, table: Options, games: Sequence[str], training: Mapping[str, Any]
 ) -> bytes:
     """The encoder and the layers, as one graph."""
-    graph = Graph()
+    graph, version = Graph(), network.shape.version
     observation, mask = Value(graph, "observation"), Value(graph, "action_mask")
-    encoder = EncoderGraph(observation, mask, table.game, table.feature_version)
+    encoder = EncoderGraph(observation, mask, table.game, version)
     inputs: Encoded = encoder.encoded()
     logits, value_logit = graph.layers(network.module, *inputs)
     value_logit.op("Sigmoid", name=LAYER_OUTPUTS[1])
@@ -97,13 +97,13 @@ def designed_onnx(
     floats, by_row = TensorProto.FLOAT, ("batch", table.action_count)
     described = helper.make_tensor_value_info
     given = [
-        described("observation", floats, ["batch", OBSERVATION_SIZES[table.feature_version]]),
+        described("observation", floats, ["batch", OBSERVATION_SIZES[version]]),
         described("action_mask", TensorProto.BOOL, by_row),
     ]
     answers = [described("logits", floats, by_row), described("value", floats, ["batch"])]
     whole = helper.make_graph(graph.nodes, "opponent", given, answers, graph.constants)
     model = helper.make_model(whole, ir_version=IR_VERSION, opset_imports=[helper.make_opsetid("", OPSET)])
-    metadata = metadata_for(games, table.feature_version, json.dumps(dict(training)))
+    metadata = metadata_for(games, version, json.dumps(dict(training)))
     helper.set_model_props(model, metadata | {"encoder": ENCODER_VERSION})
     return model.SerializeToString()
 

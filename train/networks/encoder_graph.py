@@ -8,12 +8,12 @@ import numpy as np
 from onnx import TensorProto
 
 from ...agents.networks import encoder_layout as layout
-from ...agents.networks.encoder import NOT_QUITE, POINTS_WEIGHT, Encoded, Layout, Shape
+from ...agents.networks.encoder import NOT_QUITE, USUAL_POINTS, Encoded, Layout, Shape
 from ...agents.networks.learned import ILLEGAL_LOGIT
-from ...engine import FEATURES, HOUSE_FEATURES, MOVES
+from ...engine import FEATURES, FURTHER_FEATURES, HOUSE_FEATURES, MOVES
 from ...engine.rules import cards as ids
+from ...engine.rules.cards import CARD_SLOTS
 from ...engine.rules.options import Options
-from ...engine.rules.table import MAX_CARDS
 from ...engine.tables import Tables
 from .graph import Value
 
@@ -45,7 +45,7 @@ class EncoderGraph:
         self.my_suits, self.my_ranks = self.by_suit(self.hand), self.by_rank(self.hand)
         self.hold_rank, self.hold_pair = self.my_ranks.at_most(1), self.my_ranks.above(1.5)
         self.unseen_suits, self.unseen_kinds = self.by_suit(self.unseen), self.by_kind(self.unseen)
-        self.log_lacks = _log_lacks(self.theirs)
+        self.log_lacks = self._log_lacks(self.theirs)
         self.lacks_suit, self.lacks_kind = (
             self.by_suit(self.log_lacks).exp(),
             self.by_kind(self.log_lacks).exp(),
@@ -59,7 +59,7 @@ class EncoderGraph:
         self.rank_after = self._place_after(_RANK_AFTER, self.seen("top_rank"), 14)
 
     def encoded(self) -> Encoded:
-        position, move, house = self.shape.layouts
+        position, move, house, further = self.shape.layouts
         positions, moves = (
             _in_order(position, self._describe_position()),
             _in_order(move, self._describe_moves()),
@@ -68,6 +68,9 @@ class EncoderGraph:
             house_position, house_move = self._describe_house()
             positions += _in_order(house, house_position)
             moves += _in_order(layout.HOUSE_MOVE, house_move)
+        if further is not None:
+            positions += _in_order(further, self._describe_further())
+            moves += _in_order(layout.FURTHER_MOVE, self._describe_further_moves())
         concat = self.graph.concat
         return Encoded(
             concat(positions, name="positions"), concat(moves, name="moves"), self.decision, self.action
@@ -82,7 +85,7 @@ class EncoderGraph:
     def seen(self, feature: str) -> Value:
         """A part of the observation. Version 1 has no rules in it, so there they are the game's own."""
         if feature in FEATURES or self.standard is None:
-            return self.observation.part((FEATURES | HOUSE_FEATURES)[feature])
+            return self.observation.part((FEATURES | HOUSE_FEATURES | FURTHER_FEATURES)[feature])
         return self.graph.constant(self.standard[None, HOUSE_FEATURES[feature]])
 
     def by_suit(self, by_card: Value) -> Value:
@@ -92,7 +95,7 @@ class EncoderGraph:
         return (by_card * self.plain) @ _OF_RANK
 
     def by_kind(self, by_card: Value) -> Value:
-        return (self.special * by_card.reshape(-1, 1, MAX_CARDS)).sum(2)
+        return (self.special * by_card.reshape(-1, 1, CARD_SLOTS)).sum(2)
 
     def _sort_special_cards(self) -> None:
         amounts = self.seen("pick_up")
@@ -100,9 +103,22 @@ class EncoderGraph:
         small = amounts.above(0.0) - large
         wild, skip, cover, reverse, cancels = map(self.seen, ("wild", "skip", "cover", "reverse", "cancels"))
         kinds = [wild, self.seen("names_suit") * self.plain, small, skip, cover, reverse, large, cancels]
-        self.special = self.graph.concat(kinds[: self.shape.kinds]).reshape(-1, self.shape.kinds, MAX_CARDS)
+        self.special = self.graph.concat(kinds[: self.shape.kinds]).reshape(-1, self.shape.kinds, CARD_SLOTS)
         black_jack = self.seen("black_jack")
-        self.weight = (1.0 - black_jack) * POINTS_WEIGHT[_CARDS] + black_jack * (small + large * 2.0)
+        usual = USUAL_POINTS[_CARDS].clip(max=10) / 10
+        by_points = (self.seen("points") * 5.0).at_most(1) if self.shape.further else usual
+        self.weight = (1.0 - black_jack) * by_points + black_jack * (small + large * 2.0)
+
+    def _log_lacks(self, expected: Value) -> Value:
+        """By card, the log of the chance that a rival holds no copy."""
+        if not self.shape.further:
+            return (1.0 - expected * NOT_QUITE).log()
+        return (1.0 - expected * NOT_QUITE / self.unseen.at_least(1)).log() * self.unseen
+
+    def _points_in(self, by_card: Value) -> Value:
+        if not self.shape.further:
+            return by_card @ USUAL_POINTS[_CARDS, None]
+        return _total(by_card * self.seen("points")) * 50.0
 
     def _describe_suits(self) -> Value:
         """Decisions × features × suits. The features are a `Suit`, and then my cards of it by kind."""
@@ -124,12 +140,13 @@ class EncoderGraph:
             "left": left.part(slice(0, 8)),
         }
         about = self.graph.concat(_in_order(layout.ABOUT_SUIT, fields)).reshape(-1, _SUIT_SIZE, 4)
-        mine_in_suit = (self.special * hand.reshape(-1, 1, MAX_CARDS)) @ _OF_SUIT
+        mine_in_suit = (self.special * hand.reshape(-1, 1, CARD_SLOTS)) @ _OF_SUIT
         return self.graph.concat([about, mine_in_suit])
 
     def _describe_position(self) -> Fields:
         sizes, seated, my_kinds = self.seen("hand_sizes"), self.seen("seated"), self.by_kind(self.hand)
-        nearest_rival = (sizes + (1.0 - seated) * 6.0).part(slice(1, 6)).op("ReduceMin", axes=[1])
+        larger_than_any = 12.0 if self.shape.further else 6.0
+        nearest_rival = (sizes + (1.0 - seated) * larger_than_any).part(slice(1, 6)).op("ReduceMin", axes=[1])
         key_sizes = self.graph.concat([sizes.part(slice(0, 2)), nearest_rival])
         return {
             "scalars": self.observation.part(layout.SCALARS),
@@ -177,7 +194,7 @@ class EncoderGraph:
         )
         unseen = self.unseen_suits.sum(1, keep=True).op("Gather", self.decision, axis=0)
         log_draws = ((unseen + 1.0) / (replies + 1.0)).log()
-        about_card = self.graph.concat([self.special, self.weight.reshape(-1, 1, MAX_CARDS)])
+        about_card = self.graph.concat([self.special, self.weight.reshape(-1, 1, CARD_SLOTS)])
         about_move = np.column_stack([_NAMES_SUIT, _ACTIONS[:, None] == layout.PLAIN_MOVES])
         return {
             "lays weight": self._of_card(about_card, self.shape.kinds + 1),
@@ -192,19 +209,19 @@ class EncoderGraph:
 
     def _describe_house(self) -> tuple[Fields, Fields]:
         suspected, amounts, wild = self.seen("next_suspected"), self.seen("pick_up"), self.seen("wild")
-        log_lacks = _log_lacks(suspected)
+        log_lacks = self._log_lacks(suspected)
         expected, lacks_suit = self.by_suit(suspected) / 2.0, self.by_suit(log_lacks).exp()
         lacks_wild = _total(log_lacks * wild).exp()
-        mine, theirs = (cards @ ids.POINTS[_CARDS, None] for cards in (self.hand, self.theirs))
+        mine, theirs = map(self._points_in, (self.hand, self.theirs))
         legal_cards = self.mask.op("Cast", to=TensorProto.FLOAT) @ _LAYS.any(0)[:, None]
         position: Fields = {
             "scalars": self.observation.part(layout.HOUSE_SCALARS),
             "in_pack": self.special.sum(2) / 4.0,
-            "small_stock": self.seen("stock").below((np.array(layout.SMALL_STOCKS) + 0.5) / MAX_CARDS),
+            "small_stock": self.seen("stock").below((np.array(layout.SMALL_STOCKS) + 0.5) / CARD_SLOTS),
             "more_points": (mine - theirs) / (mine + theirs + 1.0),
             "my_pick_ups": _total(self.hand * amounts).at_most(3),
             "their_pick_ups": _total(self.theirs * amounts).at_most(3),
-            "pack_size": _total(self.seen("in_pack")) / float(MAX_CARDS),
+            "pack_size": _total(self.seen("in_pack")) / float(CARD_SLOTS),
             "in_debt": self.seen("debt").above(0.0),
             "silent_wilds": _total(wild * (1.0 - self.seen("names_suit"))) / 4.0,
             "log_legal_cards": (legal_cards + 1.0).log(),
@@ -223,6 +240,40 @@ class EncoderGraph:
             "mine_of_rank": self._of_rank((self.hand @ _OF_RANK).at_most(3) / 2.0),
         }
 
+    def _describe_further(self) -> Fields:
+        barred, far_seated = self.seen("cannot_finish"), self.seen("far_seated")
+        threats = far_seated / (self.seen("far_hand_sizes") * 10.0).at_least(1)
+        stakes = (
+            self._points_in(cards) / (self.seen("target") * 500.0).at_least(1)
+            for cards in (self.hand, self.theirs)
+        )
+        flags = [name for name, part in FURTHER_FEATURES.items() if part.stop == part.start + 1][:-1]
+        return {
+            **{name: self.seen(name) for name in flags},
+            "far_seats": _total(far_seated) / 4.0,
+            "far_threat": threats.op("ReduceMax", axes=[1]),
+            "far_score": self.seen("far_scores").op("ReduceMax", axes=[1]).at_least(0),
+            "my_barred": _total(self.hand * barred).at_most(4) / 2.0,
+            "none_finishes": _total(self.hand * (1.0 - barred)).below(0.5),
+            "their_barred": _total(self.theirs * barred)
+            / (self.seen("hand_sizes").part(slice(1, 2)) * 10.0).at_least(1),
+            "my_last_resorts": _total(self.hand * self.seen("last_resort")).at_most(2),
+            "my_stake their_stake": [stake.at_most(2) * self.seen("is_match") for stake in stakes],
+        }
+
+    def _describe_further_moves(self) -> Fields:
+        barred, left = self.seen("cannot_finish"), _total(self.hand) - 1.0
+        finishers_left = _total(self.hand * (1.0 - barred)) - (1.0 - barred)
+        by_card = {
+            "is_barred": barred,
+            "is_last_resort": self.seen("last_resort"),
+            "points": self.seen("points"),
+            "spare_copies": self.hand - 1.0,
+            "shuts_out_wilds": self.seen("wild") * (1.0 - self.seen("wild_on_wild")),
+            "leaves_no_finisher": finishers_left.below(0.5) * (left.at_most(1) / left.at_least(1)),
+        }
+        return {" ".join(by_card): self._of_card(self.graph.concat(list(by_card.values())), len(by_card))}
+
     def _place_after(self, after_action: np.ndarray, now: Value, choices: int) -> Value:
         """For each move, where `_picked` finds the suit or the rank that it leaves. `now` is one-hot."""
         unchanged = now.op("ArgMax", axis=1, keepdims=0).op("Gather", self.decision, axis=0)
@@ -239,9 +290,9 @@ class EncoderGraph:
         """0 for a move that lays no card."""
         place = self.graph.op("Gather", _LAYS.argmax(0), self.action, axis=0)
         if self.shape.house:  # Otherwise the rules are one row, for all decisions.
-            place += self.decision * MAX_CARDS
+            place += self.decision * CARD_SLOTS
         lays = self.graph.op("Gather", _LAYS.any(0)[:, None], self.action, axis=0)
-        return _picked(by_card, features, MAX_CARDS, place) * lays
+        return _picked(by_card, features, CARD_SLOTS, place) * lays
 
 
 def _in_order(record: Layout, fields: Fields) -> list[Value]:
@@ -255,10 +306,6 @@ def _picked(values: Value, features: int, choices: int, places: Value) -> Value:
     if features > 1:
         values = values.reshape(-1, features, choices).op("Transpose", perm=[0, 2, 1])
     return values.reshape(-1, features).op("Gather", places, axis=0)
-
-
-def _log_lacks(chances: Value) -> Value:
-    return (1.0 - chances * NOT_QUITE).log()
 
 
 def _total(values: Value) -> Value:

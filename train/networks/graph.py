@@ -98,6 +98,9 @@ class Value:
     def at_most(self, limit: float) -> "Value":
         return self.op("Min", float(limit))
 
+    def at_least(self, limit: float) -> "Value":
+        return self.op("Max", float(limit))
+
     def below(self, other: Any) -> "Value":
         """1 where it is less, and otherwise 0."""
         return self.op("Less", other).op("Cast", to=TensorProto.FLOAT)

@@ -19,8 +19,8 @@ from ...agents.networks.learned import ILLEGAL_LOGIT, Floats, Network
 from ...engine import MOVES, Batch
 from ...engine.knowledge.history import NO_EVENT
 from ...engine.rules.cards import CALL_CARDS
-from ...engine.rules.house import GAMES
 from ...engine.rules.options import Options
+from ...engine.rules.variants import GAMES
 from ...engine.tables import Rows, Tables, masks_of
 from .actor_critic import MASKED_LOGIT
 

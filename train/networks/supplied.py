@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from ...engine import Batch
-from ...engine.knowledge.features import OBSERVATION_SIZES
+from ...engine.knowledge.layout import OBSERVATION_SIZES
 from ...engine.rules.notation import plain_word
 from ..settings import Settings
 from .actor_critic import ActorCritic, Inputs, Rows

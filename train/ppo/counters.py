@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 
 from ...engine import Batch
-from ...engine.compiling.bits import count
 from ...engine.compiling.jit import kernel, rule
+from ...engine.rules.bags import size
 from ...engine.rules.table import Table, TableArray
 from ...engine.rules.turn import by_choice
 
@@ -39,7 +39,7 @@ def read_table(table: Table, counters: Any, row: int) -> None:
     counters[0, row] = table.moves
     counters[1, row] = table.hands_ended
     counters[2, row] = table.hands_capped
-    counters[3, row] = table.stock_size + count(table.discards)
+    counters[3, row] = table.stock_size + size(table.discards)
     counters[4, row] = by_choice(table.legal, table.phase)
     counters[5, row] = table.drawn
     counters[6, row] = count(table.legal)

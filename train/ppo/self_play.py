@@ -11,7 +11,7 @@ from ...agents.base import choose
 from ...engine import Batch
 from ...engine.batch import undealt
 from ...engine.compiling.threads import shares_of
-from ...engine.knowledge.features import OPTIONAL_KEYS
+from ...engine.knowledge.layout import OPTIONAL_KEYS
 from ...engine.tables import Tables
 from ..networks.actor_critic import Categorical, Rows
 from ..settings import SELF, Settings

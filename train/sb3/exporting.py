@@ -13,8 +13,8 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.save_util import load_from_zip_file
 
 from ...engine import HOUSE_FEATURES, MOVES
-from ...engine.rules.house import GAMES
-from ...engine.rules.options import ACTION_COUNTS, Options
+from ...engine.rules.options import Options
+from ...engine.rules.variants import GAMES, variant_of
 from ...envs.spaces import feature_version_of
 from ..networks.exporting import export_for
 from ..networks.serving import sample_inputs
@@ -82,7 +82,9 @@ def _tables_of(saved: dict[str, Any]) -> list[Options]:
         )
     version = feature_version_of(observations)
     games = [
-        game for game in GAMES if actions == Discrete(ACTION_COUNTS[game] if version == 1 else len(MOVES))
+        game
+        for game in GAMES[:2]
+        if actions == Discrete(variant_of(game).action_count if version == 1 else len(MOVES))
     ]
     if not version or not games:
         raise ValueError(
