@@ -3,9 +3,9 @@
 import random
 
 import pytest
-from house_tables import endgame, every_preset, house_table, random_changes
+from house_tables import any_changes, any_table, endgame, every_preset
 from playing import every_table, hands_of
-from slow_rules import GAMES, SlowTable, keys_at_fault
+from slow_rules import GAMES, POINTS, REFUSED, SlowTable, keys_at_fault
 
 from eights.engine import Game
 
@@ -18,7 +18,7 @@ def follow_deal(model, game, lead):
 
 
 def assert_agree(model, game, seat):
-    legal = sorted(model.legal())
+    legal = sorted(set(model.legal()))
     assert sorted(model.every_card()) == sorted(model.rules.deck), "a card was lost or doubled"
     assert (game.over, game.winner, sorted(game.legal)) == (model.over, model.winner, legal)
     view = game.view(seat)
@@ -43,7 +43,7 @@ def assert_agree(model, game, seat):
         "starter": model.starter,
         "history": model.history,
     }
-    if view.pop("house_rules", None) is not None and expected["legal"]:
+    if (view.pop("house_rules", None) is not None or game.name == "uno") and expected["legal"]:
         expected |= {"phase": model.phase, "drawn": model.drawn, "skips": model.skips, "passes": model.passes}
     assert view == expected, game.record()
 
@@ -90,6 +90,21 @@ def test_the_standard_games(table):
         from_an_endgame(table, seed)
 
 
+@pytest.mark.parametrize("players", [2, 3, 4, 7, 10])
+@pytest.mark.parametrize(("game", "rules"), [("uno", None), ("crazy_eights", {"packs": 2})])
+def test_uno_and_two_packs(game, rules, players):
+    for seed in range(4):
+        table = {"game": game, "players": players, "match": [None, True, False, True][seed], "rules": rules}
+        from_the_deal(table, seed, moves=300)
+        from_an_endgame(table, seed)
+
+
+def test_a_preset_with_changes():
+    rules = {"preset": "mau_mau", "packs": 2, "points": {"JS": 40, "K": 4}}
+    for seed in range(10):
+        from_an_endgame({"game": "crazy_eights", "players": 2, "rules": rules}, seed)
+
+
 @every_preset
 def test_the_presets(preset):
     for seed in range(10):
@@ -107,7 +122,7 @@ def test_the_tiny_preset():
 def test_a_thousand_random_rule_sets():
     met, played, seed = set(), set(), 0
     while len(played) < 1000:
-        table = house_table(seed := seed + 1)
+        table = any_table(seed := seed + 1)
         met |= from_the_deal(table, seed, moves=70) | from_an_endgame(table, seed)
         played.add(repr((table["game"], table["rules"])))
     assert met == {
@@ -117,16 +132,32 @@ def test_a_thousand_random_rule_sets():
         *("a starter that acts", "a turn after a pick-up's draw", "a turn after a pick-up's pass"),
         *("a wild card barred", "an older card barred", "a Joker added to a debt"),
         *("a last card barred in open", "a last card barred in go_on"),
+        *(
+            "a last resort barred",
+            "a reverse that skips",
+            "a rival who counts 0",
+            "a second copy drawn",
+        ),
+        *(f"{one} answer under {value}" for one in ("an", "no") for value in ("same_rank", "matching")),
     }
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_the_same_rule_sets_are_refused_for_the_same_keys(game):
+def careless_changes(chooser, game):
+    """Now and then with a fault that `any_changes` seldom or never has."""
+    faults = [{key: GAMES["crazy_eights"][key]} for key, value in GAMES[game].items() if value is REFUSED]
+    faults.append({"points": dict.fromkeys(POINTS[game], 0), **({} if game == "uno" else {"jokers": 1})})
+    if game == "uno":
+        faults.append({"wild": list("123456")})
+    else:
+        faults += [{"pack": 32}, {"pack": [*"23456789", "QS", "QS"]}]
+    return any_changes(chooser, game) | (chooser.choice(faults) if chooser.random() < 0.2 else {})
+
+
+@pytest.mark.parametrize(("game", "kinds_of_fault"), [("crazy_eights", 20), ("black_jack", 20), ("uno", 11)])
+def test_the_same_rule_sets_are_refused_for_the_same_keys(game, kinds_of_fault):
     chooser, reasons = random.Random(game), set()
     for _ in range(600):
-        players, rules = chooser.randint(2, 6), random_changes(chooser)
-        if chooser.random() < 0.1:
-            rules["pack"] = 32
+        players, rules = chooser.randint(2, 10), careless_changes(chooser, game)
         if faults := keys_at_fault(game, players, rules):
             with pytest.raises(ValueError, match=r"^[^\n]*$") as refusal:
                 Game(game, players, rules=rules)
@@ -134,4 +165,4 @@ def test_the_same_rule_sets_are_refused_for_the_same_keys(game):
             reasons.update(faults)
         else:
             Game(game, players, rules=rules)
-    assert len(reasons) == 16, "some reason for a refusal never came up"
+    assert len(reasons) == kinds_of_fault, "some reason for a refusal never came up"

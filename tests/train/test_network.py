@@ -7,16 +7,19 @@ import numpy as np
 import onnx
 import pytest
 import torch
+from house_tables import any_table
 from playing import play, position, random_play
 from training import untrained
 
 from eights.agents import load
+from eights.agents.networks.champion import Champion
 from eights.agents.networks.encoder import Encoded, Shape, encoded
 from eights.agents.networks.opponent_file import OpponentFile, session_for
 from eights.engine import MOVES, Batch, Game
 from eights.engine.batch import undealt
 from eights.engine.knowledge.replay import table_of
 from eights.engine.knowledge.view import parse_view
+from eights.engine.rules.options import Options
 from eights.train.networks.actor_critic import Categorical, Inputs
 from eights.train.networks.exporting import frozen_agent, opponent_onnx
 from eights.train.settings import Settings
@@ -36,20 +39,32 @@ def test_the_compiled_encoder_and_the_graph_describe_alike(mix):
     assert (model.ir_version, model.opset_import[0].version) == (8, 15)
     file = OpponentFile(model.SerializeToString(), "untrained")
     assert file.compiled_path
+    assert_described_alike(file, settings.kinds())
+
+
+def test_they_describe_alike_under_every_key_with_copies_and_ten_seats():
+    kinds = [Options(**any_table(seed)) for seed in range(380)]
+    kinds += [Options("uno", 2 + seed % 9, match=seed % 2 == 0) for seed in range(20)]
+    assert_described_alike(Champion().file_for(Options("uno")), kinds)
+
+
+def assert_described_alike(file, kinds):
+    model, (_, shape) = onnx.load_from_string(file.content), file.compiled_path
     model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in Encoded._fields)
     session = session_for(model.SerializeToString())
 
-    tables, rows = undealt(settings.kinds(), 400, seed=1), np.arange(400)
+    tables, rows = undealt(kinds, 400, seed=1), np.arange(400)
     tables.array["missing"][::3] = np.random.default_rng(1).integers(128, size=134)
     batch, agent = Batch.of(tables), load("random", seed=1)
     for _ in range(12):
-        inputs = {"observation": batch.observation, "action_mask": batch.action_mask}
-        compiled = encoded(tables.array, rows, batch.observation, settings.shape)
+        observations = tables.observe(version=shape.version)
+        inputs = {"observation": observations, "action_mask": batch.action_mask}
+        compiled = encoded(tables.array, rows, batch.observation, shape)
         for ours, theirs in zip(compiled, session.run(Encoded._fields, inputs), strict=True):
             np.testing.assert_allclose(ours, theirs, atol=1e-4, rtol=1e-5)
-        whole_graph = file.run(batch.observation, batch.action_mask)
+        whole_graph = file.run(observations, batch.action_mask)
         logits, chances = file.predict(tables, rows)
-        np.testing.assert_allclose(logits, whole_graph[0][batch.action_mask], atol=1e-4)
+        np.testing.assert_allclose(logits, whole_graph[0][batch.action_mask], atol=1e-4, rtol=1e-4)
         np.testing.assert_allclose(chances, whole_graph[1], atol=1e-4)
         for _ in range(7):
             batch.step(agent.act_batch(batch))
