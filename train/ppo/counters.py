@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from ...engine import Batch
+from ...engine.compiling.bits import count
 from ...engine.compiling.jit import kernel, rule
 from ...engine.rules.bags import size
 from ...engine.rules.table import Table, TableArray
