@@ -3,15 +3,17 @@
 import copy
 import inspect
 import os
-import pkgutil
-import sys
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from ..agents import Agent, BuiltInAgent, load
 from ..agents.base import check_table
+from ..agents.home_table import note_on, table_for
 from ..agents.seating import answers_many
+from ..agents.user_code import blaming_code, named_object, names_code
 from ..engine.rules.options import Options
-from ..engine.rules.variants import GAMES
+from .printing import printable
 
 AgentLike = str | os.PathLike[str] | Agent | BuiltInAgent
 
@@ -24,20 +26,16 @@ class Entrant:
 
 def entrant(given: AgentLike, options: Options, name: str | None = None) -> Entrant:
     """The agent that `given` stands for, checked to play at such a table."""
-    if isinstance(given, str | os.PathLike):
-        own_name = os.fspath(given).strip()
-        agent = _named(own_name)
-    else:
-        own_name = str(getattr(given, "name", None) or type(given).__name__)
-        agent = given
-    name = printable(own_name if name is None else str(name))
-    if inspect.isclass(agent):
-        raise ValueError(f"{agent.__name__} is a class; pass an instance of it")
-    if not (callable(getattr(agent, "act", None)) or answers_many(agent)):
-        raise ValueError(f"{name} is not an agent: it has no act(view) method")
-    if isinstance(agent, BuiltInAgent):
-        _check_table(agent, name, options)
-    return Entrant(name, agent)
+    return _checked(unchecked_entrant(given, name), options)
+
+
+def entrants_and_table(
+    given: Iterable[tuple[str | None, AgentLike]], table: Mapping[str, Any]
+) -> tuple[list[Entrant], Options]:
+    """The agents, each with its name or None, at the table that the options and their files make."""
+    sides = [unchecked_entrant(agent, name) for name, agent in given]
+    options = table_for([side.agent for side in sides], **table)
+    return [_checked(side, options) for side in sides], options
 
 
 def reseeded(side: Entrant, seed: int) -> Entrant:
@@ -49,39 +47,38 @@ def reseeded(side: Entrant, seed: int) -> Entrant:
     return Entrant(side.name, agent)
 
 
-def printable(text: str) -> str:
-    """`text` with nothing left in it that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+def notes_on(sides: Iterable[Entrant], options: Options) -> list[str]:
+    notes = (note_on(side.name, side.agent, options) for side in sides)
+    return list(dict.fromkeys(filter(None, notes)))
 
 
-def _named(text: str) -> Agent:
-    is_file = text.lower().endswith(".onnx") or ".onnx@" in text.lower() or os.path.isfile(text)
-    return _imported(text) if ":" in text and not is_file else load(text)
+def unchecked_entrant(given: AgentLike, name: str | None = None) -> Entrant:
+    if isinstance(given, str | os.PathLike):
+        own_name = os.fspath(given).strip()
+        agent = _made_by(own_name) if names_code(own_name) else load(own_name)
+    else:
+        own_name = str(getattr(given, "name", None) or type(given).__name__)
+        agent = given
+    name = printable(own_name if name is None else str(name))
+    if inspect.isclass(agent):
+        raise ValueError(f"{agent.__name__} is a class; pass an instance of it")
+    if not (callable(getattr(agent, "act", None)) or answers_many(agent)):
+        raise ValueError(f"{name} is not an agent: it has no act(view) method")
+    return Entrant(name, agent)
 
 
-def _imported(text: str) -> Agent:
-    """`module:object` or `folder/file.py:object`. A class or a function is called to make the agent."""
-    place, _, attribute = text.rpartition(":")
-    folder, module = os.path.split(os.path.expanduser(place).removesuffix(".py"))
-    if os.path.abspath(folder) not in sys.path:
-        sys.path.insert(0, os.path.abspath(folder))
-    try:
-        found = pkgutil.resolve_name(f"{module}:{attribute}")
-        is_factory = inspect.isclass(found) or (callable(found) and not hasattr(found, "act"))
+def _made_by(code: str) -> Agent:
+    """A class or a function is called to make the agent."""
+    found = named_object(code)
+    is_factory = inspect.isclass(found) or (callable(found) and not hasattr(found, "act"))
+    with blaming_code(code):
         return found() if is_factory else found
-    except (Exception, SystemExit) as error:  # The user's code may raise anything.
-        raise ValueError(f"cannot load {text}: {type(error).__name__}: {error}") from error
 
 
-def _check_table(agent: BuiltInAgent, name: str, options: Options) -> None:
-    try:
-        check_table(agent, options)
-    except ValueError as error:
-        other = next(game for game in GAMES if game != options.game)
+def _checked(side: Entrant, options: Options) -> Entrant:
+    if isinstance(side.agent, BuiltInAgent):
         try:
-            check_table(agent, Options(other))
-        except ValueError:
-            raise error from None
-        raise ValueError(
-            f"{name} plays {other}, not {options.game}; pass --game {other} (in Python, game={other!r})"
-        ) from None
+            check_table(side.agent, options)
+        except ValueError as error:
+            raise ValueError(f"{side.name} cannot play here: {error}") from None
+    return side

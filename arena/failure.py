@@ -5,7 +5,7 @@ from typing import Any
 
 from ..agents.seating import BadAnswer
 from ..engine import Game
-from .entrants import printable
+from .printing import printable
 
 
 class AgentFailure(ValueError):

@@ -11,7 +11,7 @@ from ..engine import Game
 from ..engine.record import MAX_RECORD_BYTES, read_record_text
 from ..engine.rules.table import MAX_SEATS
 from ..engine.validation import validated
-from .entrants import printable
+from .printing import printable
 
 
 class _Seating(BaseModel):

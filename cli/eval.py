@@ -2,15 +2,15 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from .games_played import EntrantArgument, JsonOption, VsOption, print_outcome, run_options
-from .options import table_options, with_flags
+from .games_played import EntrantArgument, JsonOption, RunFlags, VsOption, arena_options, print_outcome
+from .options import TableFlags, with_flags
 
 
-@with_flags(table_options, run_options)
+@with_flags(table=TableFlags, run=RunFlags)
 def command(
     agent: EntrantArgument,
     vs: VsOption = "greedy",
@@ -19,9 +19,12 @@ def command(
         Path | None, typer.Option("--record", metavar="DIR", help="Keep every game, for `eights replay`.")
     ] = None,
     as_json: JsonOption = False,
-    **options: Any,
+    *,
+    table: TableFlags,
+    run: RunFlags,
 ) -> None:
     """Measure an agent's win rate, with its 95% interval."""
     from ..arena import evaluate
 
+    options = arena_options(table, run, agent, vs)
     print_outcome(partial(evaluate, agent, vs, games, record=record, **options), as_json)

@@ -3,13 +3,14 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .options import AGENT_HELP, SeedOption
+from .options import AGENT_HELP, SeedOption, TableFlags
 
 if TYPE_CHECKING:
     from ..arena import Comparison, Result
@@ -21,21 +22,34 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JS
 _SECONDS_BETWEEN_LINES = 5
 
 
-def run_options(
-    seed: SeedOption = None,
+@dataclass(frozen=True)
+class RunFlags:
+    seed: SeedOption = None
     workers: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="Threads, which change no result.  [default: every core]"),
-    ] = None,
+        int | None, typer.Option(metavar="N", help="Threads, which change no result.  [default: every core]")
+    ] = None
     on_error: Annotated[
         str,
         typer.Option(
             metavar="raise|forfeit",
             help="When your agent raises or answers wrongly: stop, or let it lose that game.",
         ),
-    ] = "raise",
-) -> dict[str, Any]:
-    return {"seed": seed, "workers": workers, "on_error": on_error}
+    ] = "raise"
+
+
+def arena_options(table: TableFlags, run: RunFlags, *names: str) -> dict[str, Any]:
+    """Keyword arguments for games between the agents of these names."""
+    from ..agents.home_table import STANDARD
+
+    return {"rules": STANDARD} | table.table_for(*built_in_among(names)) | vars(run)
+
+
+def built_in_among(names: Sequence[str]) -> list[object]:
+    """A user's code is left for the arena to run, once."""
+    from ..agents import load
+    from ..agents.user_code import names_code
+
+    return [load(name.strip()) for name in names if not names_code(name.strip())]
 
 
 def print_outcome(play: "Callable[..., Result | Comparison]", as_json: bool) -> None:

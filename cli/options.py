@@ -4,18 +4,20 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import typer
 
 GameOption = Annotated[
     str | None,
-    typer.Option("--game", metavar="crazy_eights|black_jack", help="Which game.  [default: crazy_eights]"),
+    typer.Option(
+        "--game", metavar="crazy_eights|black_jack|uno", help="[default: a file's own, or crazy_eights]"
+    ),
 ]
 PlayersOption = Annotated[int, typer.Option("--players", metavar="N", help="Seats at the table.")]
-SingleHandOption = Annotated[
-    bool, typer.Option("--single-hand", help="One hand of Crazy Eights, instead of a match.")
-]
+SingleHandOption = Annotated[bool, typer.Option("--single-hand", help="One hand, where a match is usual.")]
+MatchOption = Annotated[bool, typer.Option("--match", help="A match, where one hand is usual, as in UNO.")]
 CallsOption = Annotated[
     str | None, typer.Option("--calls", metavar="auto|manual", help="Black Jack's calls.  [default: auto]")
 ]
@@ -23,7 +25,9 @@ SeedOption = Annotated[int | None, typer.Option("--seed", metavar="N", help="Rep
 RulesOption = Annotated[
     str | None,
     typer.Option(
-        "--rules", metavar="PRESET|FILE", help="House rules: a preset such as mau_mau, or a TOML file."
+        "--rules",
+        metavar="PRESET|FILE",
+        help="House rules: a preset such as mau_mau, a TOML file, or standard.  [default: a file's own]",
     ),
 ]
 RuleOption = Annotated[
@@ -48,17 +52,17 @@ AGENT_HELP = (
 _LIST_SETTINGS = ("players", "length", "calls", "rules", "against")  # Of training.
 
 
-def with_flags(*groups: Callable[..., dict[str, Any]]) -> Callable[[Command], Command]:
-    """Give a command each group's parameters as flags. What the groups return becomes its `**options`."""
+def with_flags(**groups: type) -> Callable[[Command], Command]:
+    """Give a command each group's fields as flags. It gets each group as one argument of that name."""
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def run(**given: Any) -> None:
-            for group in groups:
-                given |= group(**{flag.name: given.pop(flag.name) for flag in _flags_of(group)})
+            for name, group in groups.items():
+                given[name] = group(**{flag.name: given.pop(flag.name) for flag in _flags_of(group)})
             command(**given)
 
-        flags = [flag for each in (command, *groups) for flag in _flags_of(each)]
+        flags = [flag for each in (command, *groups.values()) for flag in _flags_of(each)]
         vars(run)["__signature__"] = inspect.Signature(flags)
         return run
 
@@ -66,40 +70,49 @@ def with_flags(*groups: Callable[..., dict[str, Any]]) -> Callable[[Command], Co
 
 
 def _flags_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
-    return [each for each in inspect.signature(function).parameters.values() if each.kind != each.VAR_KEYWORD]
+    return [
+        each for each in inspect.signature(function).parameters.values() if each.kind != each.KEYWORD_ONLY
+    ]
 
 
-def game_name(game: str | None) -> str:
+@dataclass(frozen=True)
+class TableFlags:
+    game: GameOption = None
+    players: PlayersOption = 2
+    single_hand: SingleHandOption = False
+    match: MatchOption = False
+    calls: CallsOption = None
+    rules: RulesOption = None
+    rule: RuleOption = None
+
+    def table_for(self, *agents: object) -> dict[str, Any]:
+        """Keyword arguments for `Game`. A file among the loaded `agents` brings what the flags leave out."""
+        from ..agents.home_table import game_for, rules_for
+        from ..engine.rules.variants import variant_of
+
+        game = game_for(agents, game_name(self.game))
+        table: dict[str, Any] = {"game": game, "players": self.players}
+        if self.single_hand and self.match:
+            raise ValueError("give --single-hand or --match, not both")
+        if self.match or (self.single_hand and variant_of(game).is_scored):  # Any other game is one hand.
+            table["match"] = self.match
+        if self.calls is not None:
+            table["calls"] = self.calls
+        if (rules := house_rules(game, rules_for(agents, game, self.rules), self.rule)) is not None:
+            table["rules"] = rules
+        return table
+
+
+def game_name(game: str | None) -> str | None:
     """The game as typed, with `black-jack` and `Crazy Eights` spelled our way."""
-    return "crazy_eights" if game is None else "_".join(game.lower().replace("-", " ").split())
+    return game and "_".join(game.lower().replace("-", " ").split())
 
 
-def table_options(
-    game: GameOption = None,
-    players: PlayersOption = 2,
-    single_hand: SingleHandOption = False,
-    calls: CallsOption = None,
-    rules: RulesOption = None,
-    rule: RuleOption = None,
-) -> dict[str, Any]:
-    """Keyword arguments for `Game`, `Batch` or `evaluate`, which check them."""
-    options: dict[str, Any] = {"game": game_name(game), "players": players}
-    if single_hand and options["game"] != "black_jack":  # Black Jack is one hand anyway.
-        options["match"] = False
-    if calls is not None:
-        options["calls"] = calls
-    if rules is not None or rule:
-        options["rules"] = house_rules(options["game"], rules, rule)
-    return options
-
-
-def house_rules(game: str, rules: str | None, rule: list[str] | None) -> dict[str, Any]:
-    """The changes to `game` that `--rules` and `--rule` make together, as plain JSON."""
+def house_rules(game: str, rules: Any, rule: list[str] | None) -> dict[str, Any] | None:
+    """The changes to `game` that some rules and `--rule` make together, as plain JSON."""
     from ..engine.rules.house import rules_of
-    from ..engine.rules.variants import GAMES
-    from ..engine.validation import one_of
 
-    return rules_of(one_of("game", game, GAMES), rules, assigned("--rule", rule)).changes()
+    return None if rules is None and not rule else rules_of(game, rules, assigned("--rule", rule)).changes()
 
 
 def assigned(flag: str, assignments: list[str] | None) -> dict[str, str]:

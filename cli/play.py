@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import typer
 
-from .options import GameOption, RuleOption, RulesOption, SeedOption, SingleHandOption, table_options
+from .options import GameOption, RuleOption, RulesOption, SeedOption, SingleHandOption, TableFlags
 from .serve import AllowOriginOption
 
 if TYPE_CHECKING:
@@ -57,9 +57,8 @@ def command(
     }
     name, opponent = next(iter(given.items()))
     games = games_of(opponent)
-    table = table_options(
-        game or games[0], 2 if players is None else players, single_hand, calls, rules, rule
-    )
+    flags = TableFlags(game, 2 if players is None else players, single_hand, False, calls, rules, rule)
+    table = flags.table_for(opponent)
     if table["game"] == "black_jack":
         table.setdefault("calls", "manual")
     dealt = Game(**table, seed=seed)

@@ -3,9 +3,13 @@
 It imports nothing of Eights, and reads only a view's seven required keys, spelled as Eights spells them.
 """
 
+import os
 from pathlib import Path
 
 import numpy as np
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Or onnxruntime reports its use over the network.
+
 import onnxruntime
 
 SUITS, RANKS = "CDHS", "A23456789TJQK"

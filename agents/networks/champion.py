@@ -37,4 +37,5 @@ class Hoarder(ShippedAgent):
 
 @functools.cache
 def _shipped(name: str) -> OpponentFile:
-    return OpponentFile((files("eights.models") / f"{name}.onnx").read_bytes(), f"the shipped {name}.onnx")
+    content = (files("eights.models") / f"{name}.onnx").read_bytes()
+    return OpponentFile(content, f"the shipped {name}.onnx", is_shipped=True)

@@ -203,6 +203,11 @@ class LearnedAgent(KnownPolicyAgent):
         return moves, shown
 
 
+def own_network(agent: LearnedAgent) -> Network | None:
+    """None for an agent that picks a network for each table."""
+    return agent._network
+
+
 def predict(agent: LearnedAgent, tables: Tables, rows: Rows) -> Prediction:
     return agent._predict(tables, rows)
 

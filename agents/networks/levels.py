@@ -53,7 +53,7 @@ class AtLevel(LearnedAgent):
     """The network of `agent`, played at one of `LEVELS`. Without a `seed`, it shares that agent's chance."""
 
     def __init__(self, agent: LearnedAgent, level: str, seed: int | None = None) -> None:
-        super().__init__(agent.name, None, seed)
+        super().__init__(agent.name, agent._network, seed)
         self.level, self._agent = one_of("level", plain_word(level), LEVELS), agent
         if seed is None:
             self._rng = agent._rng

@@ -4,17 +4,19 @@ A version 1 file has the inputs `observation` and `action_mask`. A version 2 fil
 """
 
 import functools
+import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...engine import MOVES
 from ...engine.knowledge.history import HISTORY_SHAPE, NO_EVENT
-from ...engine.knowledge.layout import HOUSE_FEATURES, OBSERVATION_SIZES
+from ...engine.knowledge.layout import OBSERVATION_SIZES
+from ...engine.rules.options import Options
 from ...engine.rules.variants import GAMES, variant_of
 from ...engine.tables import Rows, Tables, masks_of
 from .encoder import Shape, encoded
@@ -30,7 +32,7 @@ WITHOUT_HISTORY, WITH_HISTORY = OPPONENT_VERSIONS = 1, 2
 ENCODER_VERSION = "1"  # In the metadata of a file whose graph begins with our encoder.
 LAYER_OUTPUTS = ("move_logits", "value")
 MAX_FILE_BYTES = 500_000_000
-_TRIAL_ROWS = 8
+_TRIAL_GAMES, _TRIAL_DECISIONS = 8, 4
 _ROUNDING = 1e-6  # The runtime's sigmoid can give a little more than 1.
 
 Masks = NDArray[np.bool_]
@@ -38,11 +40,17 @@ Histories = NDArray[np.signedinteger]
 
 
 def metadata_for(
-    games: Sequence[str], feature_version: int, training: str, reads_history: bool = False
+    games: Sequence[str],
+    feature_version: int,
+    training: str,
+    reads_history: bool = False,
+    rules: Mapping[str, Any] | None = None,
 ) -> dict[str, str]:
+    """`rules` are the changes of the one rule set that it is for, where `training` does not tell them."""
     format_version = WITH_HISTORY if reads_history else WITHOUT_HISTORY
     versions = {"format_version": str(format_version), "feature_version": str(feature_version)}
     plays = {"game": games[0]} if feature_version == 1 else {"games": ",".join(games)}
+    plays |= {} if rules is None else {"rules": json.dumps(rules)}
     return {"format": OPPONENT_FORMAT, **versions, **plays, "training": training}
 
 
@@ -54,8 +62,9 @@ def session_for(model: bytes) -> onnxruntime.InferenceSession:
 
 
 class OpponentFile(Network):
-    def __init__(self, content: bytes, name: str) -> None:
-        self.content, self._name = content, name
+    def __init__(self, content: bytes, name: str, is_shipped: bool = False) -> None:
+        """A shipped file is not tried, so that a first move need not wait for games to be played."""
+        self.content, self._name, self._row_by_row = content, name, False
         try:
             self._session = session_for(content)
         except Exception as error:  # onnxruntime's errors share no narrower base.
@@ -66,8 +75,8 @@ class OpponentFile(Network):
         names = [output.name for output in self._session.get_outputs()]
         self._outputs = sorted(names, key=lambda name: (name != "logits", name == "value"))[:1]
         self._outputs += sorted((name for name in names if name not in self._outputs), key="value".__ne__)[:1]
-        self._check_graph()
-        self._row_by_row = self._mixes_rows()
+        if not is_shipped:
+            self._try_graph()
 
     @classmethod
     def at(cls, path: str | os.PathLike[str]) -> Self:
@@ -141,14 +150,14 @@ class OpponentFile(Network):
         self.feature_version = int(self.metadata["feature_version"])
         self.action_count = len(MOVES) if is_house else variant_of(self.games[0]).action_count
 
-    def _check_graph(self) -> None:
+    def _try_graph(self) -> None:
+        """On positions from real games, since a network need not make sense of any other."""
         if self.reads_history != any(given.name == "history" for given in self._session.get_inputs()):
             version, has = self.metadata["format_version"], "no" if self.reads_history else "a"
             raise _refusal(self._name, f"its format_version is {version!r}, but it has {has} `history` input")
-        masks = np.ones((2, self.action_count), np.bool_)
-        inputs = self._inputs(np.zeros((2, OBSERVATION_SIZES[self.feature_version]), np.float32), masks)
+        observations, masks, history = _trial_positions(self.games[0], self.feature_version)
         try:
-            logits, chances = _answer(*self._session.run(self._outputs, inputs))
+            logits, chances = self.run(observations, masks, history)
         except Exception as error:
             others = ", masks and histories" if self.reads_history else " and masks"
             cause = f"it does not take batches of {self.games[0]} observations{others}"
@@ -157,26 +166,31 @@ class OpponentFile(Network):
             raise _refusal(self._name, f"its outputs do not fit {self.games[0]}")
         if chances is None:  # Such as a return, which is no chance even when it happens to lie from 0 to 1.
             del self._outputs[1:]
+        self._row_by_row = self._mixes_rows(self._inputs(observations, masks, history))
 
-    def _mixes_rows(self) -> bool:
+    def _mixes_rows(self, inputs: dict[str, np.ndarray]) -> bool:
         """Whether a row's answer depends on the other rows, as it does after dynamic quantisation."""
-        rng, masks = np.random.default_rng(0), np.ones((_TRIAL_ROWS, self.action_count), np.bool_)
-        size = _TRIAL_ROWS, OBSERVATION_SIZES[self.feature_version]
-        observations = rng.uniform(0, 0.5, size).astype(np.float32)
-        observations[:, HOUSE_FEATURES["in_pack"]] = 1  # Or there would be fewer than no unseen cards.
-        varied = self._inputs(observations, masks, rng.integers(2, size=(_TRIAL_ROWS, *HISTORY_SHAPE)))
-        all_the_first = {name: array[[0] * _TRIAL_ROWS] for name, array in varied.items()}
-        try:
-            answers = [self._session.run(self._outputs, inputs) for inputs in (varied, all_the_first)]
-        except Exception:  # It takes only real observations, so we cannot tell.
-            return True
-        return not all(
-            np.allclose(one[0], other[0], atol=1e-6, equal_nan=True)
-            for one, other in zip(*answers, strict=True)
-        )
+        together = self._session.run(self._outputs, inputs)
+        for row in (0, -1):
+            copies = {name: array[[row] * len(array)] for name, array in inputs.items()}
+            for one, other in zip(together, self._session.run(self._outputs, copies), strict=True):
+                if not np.allclose(one[row], other[row], atol=1e-6, equal_nan=True):
+                    return True
+        return False
 
     def __reduce__(self) -> tuple[type, tuple[bytes, str]]:
         return type(self), (self.content, self._name)
+
+
+@functools.cache
+def _trial_positions(game: str, version: int) -> tuple[Floats, Masks, Histories]:
+    tables = Tables.blank(Options(game, rules=None if version == 1 else {}), _TRIAL_GAMES)
+    tables.deal(np.arange(_TRIAL_GAMES), np.arange(_TRIAL_GAMES, dtype=np.uint64))
+    for _ in range(_TRIAL_DECISIONS):
+        rows = tables.in_play()
+        tables.play(rows, tables.masks(rows).argmax(axis=1))
+    rows = tables.in_play()
+    return tables.observe(rows, version=version), tables.masks(rows), tables.history(rows)
 
 
 def _answer(logits: Floats, values: Floats | None = None) -> tuple[Floats, Floats | None]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ..printing import Printed
 from .result import Result, describe_table, how_it_went
 from .tally import CONFIDENCE, totals
 
@@ -16,7 +17,7 @@ Leads = Mapping[tuple[int, int], int]
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Printed):
     """How two agents did on the same deals against a third. `compare` returns it, and it prints well."""
 
     a: Result

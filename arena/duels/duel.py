@@ -8,7 +8,7 @@ from ...agents import BuiltInAgent
 from ...agents.seating import answers_many
 from ...engine.rules.options import Options
 from ...engine.validation import one_of
-from ..entrants import Entrant
+from ..entrants import Entrant, notes_on
 from .result import Result
 from .tally import Tally, interval, totals
 
@@ -73,4 +73,5 @@ class Duel:
             hands=self.tally.hands,
             forfeits=self.tally.forfeits,
             forfeits_against=self.tally.forfeits_against,
+            notes=notes_on([self.agent, self.vs], self.options),
         )

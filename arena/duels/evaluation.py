@@ -9,7 +9,7 @@ import numpy as np
 
 from ...engine.rules.options import Options
 from ...engine.validation import seed_or_fresh, whole_number
-from ..entrants import AgentLike, entrant
+from ..entrants import AgentLike, Entrant, entrant, entrants_and_table
 from ..records import folder_for_records
 from .comparison import Comparison, difference_interval
 from .duel import MAX_GAMES, Duel
@@ -36,6 +36,8 @@ def evaluate(
     Each deal is played once with `agent` in each seat. An agent is a name, the path of an `.onnx` file, or
     any object with `act(view)`. If the object has `act_many(views)`, it is asked for many games' moves at
     once. `table` takes the options of `Game`: `game`, `players`, `match`, `calls`, `max_moves` and `rules`.
+    Where it names no game or no rules, a file brings those that it was trained on; `rules="standard"` says
+    that there are no house rules.
 
     `seed` repeats a run. `record` is a folder to keep the games in. `workers` is the number of threads, or
     None for every core; it never changes the result. `progress` is called with the numbers of games played
@@ -44,7 +46,8 @@ def evaluate(
     An agent that raises or plays an illegal move raises `AgentFailure`, which holds the result so far. With
     `on_error="forfeit"`, your own agent loses that game instead, and the run goes on.
     """
-    duel, workers = _duel(agent, vs, games, Options(**table), seed, on_error), worker_count(workers)
+    (one, other), options = entrants_and_table([(None, agent), (None, vs)], table)
+    duel, workers = _duel(one, other, games, options, seed, on_error), worker_count(workers)
     if record is not None:
         duel.record = folder_for_records(record)
     return _played(duel, workers, progress)
@@ -52,7 +55,8 @@ def evaluate(
 
 def spot_check(agent: AgentLike, vs: AgentLike, games: int, options: Options, seed: int) -> Result:
     """A trainer's evaluation. A network's time goes by the call, so it gets the largest batches."""
-    return _played(replace(_duel(agent, vs, games, options, seed), rounds_wanted=1), workers=1, progress=None)
+    duel = _duel(entrant(agent, options), entrant(vs, options), games, options, seed)
+    return _played(replace(duel, rounds_wanted=1), workers=1, progress=None)
 
 
 def compare(
@@ -71,8 +75,9 @@ def compare(
 
     Each plays `games` games. The other arguments are those of `evaluate`.
     """
-    first = _duel(a, vs, games, Options(**table), seed, on_error)
-    second = replace(first, agent=entrant(b, first.options), tally=Tally())
+    (one, other, third), options = entrants_and_table([(None, a), (None, b), (None, vs)], table)
+    first = _duel(one, third, games, options, seed, on_error)
+    second = replace(first, agent=other, tally=Tally())
     pairs = _Pairs(first)
     failures = play_duels([first, second], worker_count(workers), progress, abreast=pairs.add)
     # After a failure, one of them may have played further than the other.
@@ -107,10 +112,10 @@ class _Pairs:
 
 
 def _duel(
-    agent: AgentLike, vs: AgentLike, games: int, options: Options, seed: int | None, on_error: str = "raise"
+    agent: Entrant, vs: Entrant, games: int, options: Options, seed: int | None, on_error: str = "raise"
 ) -> Duel:
     games, seed = whole_number("games", games, 1, MAX_GAMES), seed_or_fresh(seed)
-    return Duel(entrant(agent, options), entrant(vs, options), options, games, seed, on_error)
+    return Duel(agent, vs, options, games, seed, on_error)
 
 
 def _played(duel: Duel, workers: int, progress: Progress | None) -> Result:

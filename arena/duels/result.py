@@ -1,11 +1,12 @@
 """What an evaluation found."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ...engine.rules.house import PRESETS, rules_of
+from ...agents.home_table import rules_in_words
+from ...engine.rules.house import rules_of
+from ..printing import Printed
 
 RESULT_FORMAT, RESULT_VERSION = "eights-evaluation", 2
 MANY = 0.02
@@ -36,7 +37,7 @@ def share_cut_short(hands: Hands) -> float:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Printed):
     """How `agent` did in one seat, with `vs` in all the others. `evaluate` returns it, and it prints well."""
 
     agent: str
@@ -65,6 +66,8 @@ class Result:
     """The games that `agent` lost by raising or answering wrongly, under `on_error="forfeit"`."""
     forfeits_against: int
     """The games that `vs` gave up in the same way."""
+    notes: list[str]
+    """A sentence for each file that never met the table's rules."""
 
     def to_dict(self) -> dict[str, Any]:
         """Return the fields as JSON data, with a `format` and a `version`, as `eights eval --json` prints."""
@@ -89,6 +92,7 @@ def how_it_went(result: Result) -> Iterator[str]:
         yield f"hands: {result.hands}"
     if result.forfeits or result.forfeits_against:
         yield f"forfeits: {result.forfeits:,} by {result.agent}, {result.forfeits_against:,} by {result.vs}"
+    yield from (f"Note: {note}" for note in result.notes)
     if clause := caution_for(result):
         yield f"Note: {clause}. {what_that_means(result.table)}"
 
@@ -114,14 +118,7 @@ def what_that_means(table: dict[str, Any]) -> str:
 
 
 def describe_table(table: dict[str, Any]) -> str:
-    rules = f" with {_describe_rules(table['game'], table['rules'])}" if "rules" in table else ""
+    rules = f" with {rules_in_words(rules_of(table['game'], table['rules']))}" if "rules" in table else ""
     if table["game"] == "black_jack":
         return f"Black Jack{rules}, {table['players']} players, {table['calls']} calls"
     return f"Crazy Eights{rules}, {table['players']} players, {'match' if table['match'] else 'single hand'}"
-
-
-def _describe_rules(game: str, changes: dict[str, Any]) -> str:
-    for preset in PRESETS if game == "crazy_eights" else ():
-        if rules_of(game, preset).changes() == changes:
-            return f"{preset} rules"
-    return f"house rules {json.dumps(changes)}"

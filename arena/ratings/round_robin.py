@@ -11,7 +11,7 @@ from ...engine.rules.options import Options
 from ...engine.validation import seed_or_fresh, whole_number
 from ..duels.duel import MAX_GAMES, Duel
 from ..duels.schedule import Progress, play_duels, worker_count
-from ..entrants import AgentLike, Entrant, entrant
+from ..entrants import AgentLike, Entrant, entrants_and_table
 from .bradley_terry import ratings
 from .standings import Standings
 
@@ -36,10 +36,9 @@ def tournament(
     An agent that raises or plays an illegal move drops out, and the others finish. Then its `AgentFailure`
     is raised, with the standings as `so_far`. With `on_error="forfeit"` it loses only that game.
     """
-    options = Options(**table)
     games, seed = whole_number("games", games, 1, MAX_GAMES), seed_or_fresh(seed)
     workers = worker_count(workers)
-    field = _field(agents, options)
+    field, options = _field(agents, table)
     # With two players, one set of games tells both sides' stories.
     pairs = list(combinations(field, 2) if options.players == 2 else permutations(field, 2))
     seeds = np.random.default_rng(seed).integers(2**53, size=len(pairs)).tolist()
@@ -64,18 +63,20 @@ def tournament(
     return standings
 
 
-def _field(agents: Iterable[AgentLike] | Mapping[str, AgentLike], options: Options) -> list[Entrant]:
+def _field(
+    agents: Iterable[AgentLike] | Mapping[str, AgentLike], table: Mapping[str, Any]
+) -> tuple[list[Entrant], Options]:
     if isinstance(agents, str | os.PathLike) or not isinstance(agents, Iterable):
         raise ValueError("a tournament takes a list of agents")
     given = list(agents.items()) if isinstance(agents, Mapping) else [(None, agent) for agent in agents]
     if not 2 <= len(given) <= MAX_AGENTS:
         raise ValueError(f"a tournament takes 2 to {MAX_AGENTS} agents, not {len(given)}")
     field: dict[str, Entrant] = {}
-    for name, agent in given:
-        new = entrant(agent, options, name)
+    sides, options = entrants_and_table(given, table)
+    for new in sides:
         unique, number = new.name, 1
         while unique in field:
             number += 1
             unique = f"{new.name} #{number}"
         field[unique] = Entrant(unique, new.agent)
-    return list(field.values())
+    return list(field.values()), options

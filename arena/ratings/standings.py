@@ -1,16 +1,19 @@
 """What a tournament found, and the folder that keeps it."""
 
 import csv
+import io
 import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from ..duels.result import Result, caution_for, describe_table, share_cut_short, what_that_means
 from ..failure import AgentFailure
+from ..printing import Printed
 from .bradley_terry import Rating
 
 STANDINGS_FORMAT, STANDINGS_VERSION = "eights-tournament", 2
@@ -26,8 +29,8 @@ _PAIRINGS_NOTED = 3
 
 
 @dataclass(frozen=True)
-class Standings:
-    """The ratings and results of a tournament. `tournament` returns it."""
+class Standings(Printed):
+    """The ratings and results of a tournament. `tournament` returns it, and it prints well."""
 
     agents: list[str]
     """The names, best first, with any that could not be rated last."""
@@ -70,31 +73,37 @@ class Standings:
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write `tournament.json`, `ratings.csv`, `results.csv` and `report.html` into `folder`.
 
-        The folder is made if need be. If it already holds one of them, this raises `ValueError`.
+        The folder is made if need be. If it already holds one of them, this raises `ValueError`. If one
+        cannot be written, it raises `OSError` and leaves none.
         """
         from .report import report_of  # Only a report needs Jinja.
 
-        place = folder_for_standings(folder)
-        place.mkdir(parents=True, exist_ok=True)
-        data, ratings, results, report = (place / name for name in _FILES)
-        stored = self.to_dict()
-        data.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
-        _write_csv(ratings, _RATING_COLUMNS, stored["ratings"])
-        _write_csv(results, _RESULT_COLUMNS, (result | result["hands"] for result in stored["results"]))
-        report.write_text(
-            report_of(self.title, stored, list(map(str, self.failures)), notes_on(self)), encoding="utf-8"
+        place, stored = folder_for_standings(folder), self.to_dict()
+        texts = (
+            json.dumps(stored, indent=1) + "\n",
+            _as_csv(_RATING_COLUMNS, stored["ratings"]),
+            _as_csv(_RESULT_COLUMNS, (result | result["hands"] for result in stored["results"])),
+            report_of(self.title, stored, list(map(str, self.failures)), notes_on(self)),
         )
+        _write_all(place, dict(zip(_FILES, texts, strict=True)))
+
+    def __str__(self) -> str:
+        dropped = (f"{failure.agent} dropped out: it {failure.problem}" for failure in self.failures)
+        return "\n".join([self.title, "", _as_table(self), *notes_on(self), *dropped]).rstrip()
 
 
 def notes_on(standings: Standings) -> list[str]:
-    """What the win rates do not show: forfeits, and the pairings with the most capped or blocked hands."""
+    """What the win rates do not show: strange rules, forfeits, and the most capped or blocked hands."""
     pairings, place = standings.results, standings.agents.index
     if standings.table["players"] == 2:  # The two sides of a pairing are the same games.
         pairings = [result for result in pairings if place(result.agent) < place(result.vs)]
     forfeits: Counter[str] = Counter()
     for result in pairings:
         forfeits.update({result.agent: result.forfeits, result.vs: result.forfeits_against})
-    notes = [f"{agent} forfeited {count:,} of its games." for agent, count in forfeits.most_common() if count]
+    notes = list(dict.fromkeys(note for result in pairings for note in result.notes))
+    notes += [
+        f"{agent} forfeited {count:,} of its games." for agent, count in forfeits.most_common() if count
+    ]
 
     noted = sorted(filter(caution_for, pairings), key=lambda result: -share_cut_short(result.hands))
     notes += [
@@ -118,10 +127,51 @@ def folder_for_standings(path: str | os.PathLike[str]) -> Path:
     return folder
 
 
-def _write_csv(path: Path, columns: Sequence[str], entries: Iterable[dict[str, Any]]) -> None:
+def _write_all(folder: Path, texts: dict[str, str]) -> None:
+    """Or, if that fails or is interrupted, nothing."""
+    with ExitStack() as undo:
+        for new in [each for each in reversed([folder, *folder.parents]) if not each.exists()]:
+            new.mkdir()
+            undo.callback(new.rmdir)
+        for name, text in texts.items():
+            try:
+                with (folder / name).open("x", encoding="utf-8", newline="") as file:
+                    undo.callback((folder / name).unlink)
+                    file.write(text)
+            except OSError as error:
+                raise OSError(f"cannot write {folder / name}: {error.strerror}; nothing was saved") from error
+        undo.pop_all()
+
+
+def _as_table(standings: Standings) -> str:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    places = range(1, len(standings.agents) + 1)
+    headings = ("Rating", "95% interval", *(f"vs {place}" for place in places))
+    table = Table(
+        "", "Agent", *(Column(text, justify="right") for text in headings), box=None, pad_edge=False
+    )
+    rated = {
+        each.agent: (f"{each.rating:+.0f}", "{:+.0f} to {:+.0f}".format(*each.ci95))
+        for each in standings.ratings
+    }
+    for place, agent in zip(places, standings.agents, strict=True):
+        results = (standings.result(agent, vs) for vs in standings.agents)
+        rates = (f"{result.win_rate:.1%}" if result else "-" for result in results)
+        table.add_row(str(place), agent, *rated.get(agent, ("-", "-")), *rates)
+    # Wide enough that no figure is cut short, and with names taken as plain text.
+    console = Console(width=10_000, markup=False, emoji=False, highlight=False)
+    with console.capture() as captured:
+        console.print(table)
+    return captured.get()
+
+
+def _as_csv(columns: Sequence[str], entries: Iterable[dict[str, Any]]) -> str:
     rows = (entry | {"ci95_low": entry["ci95"][0], "ci95_high": entry["ci95"][1]} for entry in entries)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([columns, *([_inert(row[name]) for name in columns] for row in rows)])
+    text = io.StringIO()
+    csv.writer(text).writerows([columns, *([_inert(row[name]) for name in columns] for row in rows)])
+    return text.getvalue()
 
 
 def _inert(cell: object) -> object:

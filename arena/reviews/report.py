@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..duels.tally import CONFIDENCE
-from ..entrants import printable
+from ..printing import Printed, printable
 
 REVIEW_FORMAT = "eights-review"
 GRADES = {"blunder": 0.08, "mistake": 0.04, "inaccuracy": 0.02}
@@ -109,7 +109,7 @@ class Summary:
 
 
 @dataclass(frozen=True)
-class Review:
+class Review(Printed):
     """What `review` returns. Printing it gives the text of `eights review`."""
 
     decisions: list[Decision]

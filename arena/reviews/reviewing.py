@@ -81,7 +81,7 @@ def _games_in(record: Reviewable) -> tuple[list[_Recorded], bool]:
     # Archives made on a Mac hold a hidden twin of each file.
     files = sorted(path.glob("[!.]*.json")) if path.is_dir() else [path]
     if not files:
-        raise ValueError(f"{path} holds no .json record; `eights eval --record FOLDER` writes some")
+        raise ValueError(f"{path} holds no .json record of a game")
     return [_Recorded(file.name, *read(file)) for file in files], path.is_dir()
 
 

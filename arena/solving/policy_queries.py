@@ -16,8 +16,9 @@ from ...engine.log import LoggedTable
 from ...engine.rules.names import MOVES
 from ...engine.tables import Rows, masks_of
 from ..duels.schedule import Progress
-from ..entrants import Entrant, printable
+from ..entrants import Entrant
 from ..failure import problem_with
+from ..printing import printable
 from .tree import EMPTY_SEQUENCE, BySequence, Tree
 
 _STATES_AT_ONCE = 512

@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -164,6 +165,39 @@ def test_a_missing_file_or_a_folder_is_refused(tmp_path):
     for name in ("absent.onnx", "folder.onnx"):
         with pytest.raises(ValueError, match=f"there is no file .*{name}"):
             load(tmp_path / name)
+
+
+def test_a_file_is_tried_only_on_positions_that_a_game_can_reach(opponent, view):
+    """Its value is NaN for an empty hand, and its logits cannot be had for a part of a card."""
+    model, make = onnx.load(opponent), onnx.helper.make_node
+    constants = {"in_hand": np.float32(np.arange(330) < 54)[:, None], "one": np.ones((1, 1), np.float32)}
+    model.graph.initializer.extend(
+        onnx.numpy_helper.from_array(each, name) for name, each in constants.items()
+    )
+    next(node for node in model.graph.node if "value" in node.output).output[0] = "half"
+    next(node for node in model.graph.node if "logits" in node.output).output[0] = "masked"
+    model.graph.node.extend(
+        [
+            make("MatMul", ["observation", "in_hand"], ["held"]),
+            make("Div", ["half", "held"], ["value"]),
+            make("Ceil", ["held"], ["whole"]),
+            make("Greater", ["whole", "held"], ["is_broken"]),
+            make("Cast", ["is_broken"], ["place"], to=onnx.TensorProto.INT64),
+            make("GatherND", ["one", "place"], ["ones"]),
+            make("Mul", ["masked", "ones"], ["logits"]),
+        ]
+    )
+    onnx.save(model, opponent)
+    agent = load(opponent)
+    assert agent.advise(view).win_chance == pytest.approx(0.5 / 3)
+    assert not agent._network._row_by_row
+
+
+def test_the_files_of_the_first_release_answer_many_tables_at_once():
+    for game in ("crazy_eights", "black_jack"):
+        assert not load(
+            Path(__file__).parents[1] / f"released/stored/{game}/opponent.onnx"
+        )._network._row_by_row
 
 
 def test_a_network_that_has_diverged_is_reported(tmp_path, view):

@@ -55,10 +55,10 @@ def test_eval_reports_a_failure_and_the_result_so_far(eights):
     assert json.dumps(result["failure"]["view"]) in err
 
 
-def test_an_opponent_for_the_other_game_names_the_flag(eights):
+def test_an_opponent_brings_its_game_and_is_refused_at_another(eights):
     path = str(files("eights.models") / "black_jack.onnx")
-    assert_refused(eights("eval", path), "pass --game black_jack")
-    assert eights("eval --games 10 --game black_jack", f"{path}@easy")[0] == 0
+    assert_refused(eights("eval --game crazy_eights", path), "plays black_jack, not crazy_eights")
+    assert "Black Jack" in eights("eval --games 10 --single-hand", f"{path}@easy")[1]
 
 
 @pytest.mark.parametrize(
@@ -102,13 +102,18 @@ def test_a_tournament_is_saved_even_if_it_cannot_be_shown(eights, users_folder, 
     assert len(list((users_folder / "report").iterdir())) == 4
 
 
-def test_a_tournament_is_shown_even_if_it_cannot_be_saved(eights, monkeypatch):
-    def disk_full(*_, **__):
-        raise OSError("no space left")
-
-    monkeypatch.setattr("pathlib.Path.write_text", disk_full)
-    status, out, err = eights("tournament random greedy --games 10 --single-hand --out report")
-    assert (status, "Rating" in out, "no space left" in err) == (1, True, True)
+def test_a_tournament_that_cannot_be_saved_is_shown_and_leaves_nothing(eights, users_folder):
+    resource = pytest.importorskip("resource")
+    line = "tournament random greedy --games 10 --single-hand --out new/report"
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4000, limits[1]))  # Only the last file is larger.
+    try:
+        status, out, err = eights(line)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (status, "Rating" in out, "report.html" in err) == (1, True, True)
+    assert not (users_folder / "new").exists()
+    assert eights(line)[0] == 0
 
 
 def test_a_record_stuffed_with_values_is_refused_without_being_parsed(eights, record):

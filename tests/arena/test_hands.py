@@ -72,3 +72,15 @@ def test_both_sides_of_a_pairing_have_the_same_hands():
     one, other = tournament(["greedy", "random"], 50, seed=0, **SHORT).results
     assert one.hands == other.hands
     assert one.hands.went_out + one.hands.capped == 50
+
+
+def test_a_notebook_shows_what_print_does():
+    class Printer(list):
+        text = list.append
+
+    quick = {"games": 4, **SHORT}
+    standings = tournament(["random", "greedy"], **quick)
+    assert "Rating" in str(standings)
+    for found in (evaluate("tips", **quick), compare("tips", "random", **quick), standings):
+        found._repr_pretty_(shown := Printer(), False)
+        assert shown == [str(found)]

@@ -1,5 +1,6 @@
 """examples/language_model.py, against a stand-in server on the loopback interface."""
 
+import itertools
 import json
 import re
 import runpy
@@ -77,9 +78,9 @@ def test_it_plays_the_models_moves_with_several_requests_in_flight(server, run, 
     assert 2 <= server.most_in_flight <= 4
 
 
-@pytest.mark.parametrize("bad", [(500, "overloaded"), (200, "I would rather not."), (200, None)], ids=str)
+@pytest.mark.parametrize("bad", [(200, "I would rather not."), (200, None)], ids=str)
 def test_a_bad_reply_costs_one_game(server, run, capsys, bad):
-    replies = iter([(200, "Hello."), bad])
+    replies = iter([bad])
     server.reply = lambda move: next(replies, (200, move))
     run(server.address, "tiny-model", "--games", "4", "--seed", "1")
     assert "forfeits: 1 by tiny-model, 0 by greedy" in capsys.readouterr().out
@@ -99,12 +100,23 @@ def test_it_finds_the_move_in_a_chatty_reply(server, reply, move):
     assert agent.act(game.view(game.turn)) == move
 
 
-def test_a_refusal_stops_it_before_the_first_game(server, run, capsys):
-    server.reply = lambda _: (401, "wrong key")
+@pytest.mark.parametrize("status", [429, 500])
+def test_a_failure_of_the_service_is_retried_and_costs_nothing(server, run, capsys, status):
+    replies = itertools.count(1)
+    server.reply = lambda move: (200, move) if next(replies) % 20 else (status, "busy")
+    run(server.address, "tiny-model", "--games", "4", "--seed", "1")
+    assert capsys.readouterr().out == f"{evaluate(First(), 'greedy', 4, match=False, seed=1)}\n"
+    assert next(replies) > 21
+
+
+@pytest.mark.parametrize(("status", "cause"), [(401, "wrong key"), (429, "too many 429")])
+def test_a_service_that_keeps_failing_stops_the_run_with_no_result(server, run, capsys, status, cause):
+    replies = itertools.count()
+    server.reply = lambda move: (200, move) if next(replies) < 5 else (status, "wrong key")
     with pytest.raises(SystemExit, match="1"):
-        run(server.address, "tiny-model")
-    assert "wrong key" in capsys.readouterr().err
-    assert len(server.requests) == 1
+        run(server.address, "tiny-model", "--retries", "1")
+    out, err = capsys.readouterr()
+    assert (out, cause in err) == ("", True)
 
 
 def test_it_has_no_default_address(run, capsys):

@@ -103,5 +103,5 @@ def test_a_network_for_house_rules_plays_any_table_of_its_game(path):
     assert OpponentFile.at(path).metadata["feature_version"] == "2"
     for rules in ("mau_mau", "switch", None):
         assert evaluate(path, "random", 10, match=False, rules=rules, seed=0).games == 10
-    with pytest.raises(ValueError, match="pass --game crazy_eights"):
+    with pytest.raises(ValueError, match="plays crazy_eights, not black_jack"):
         evaluate(path, game="black_jack", rules={})

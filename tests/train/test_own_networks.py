@@ -132,8 +132,8 @@ def test_with_its_network_a_run_exports_again(history_run, tmp_path):
         (lambda *_: None, "must make a torch module"),
         (Net(330, 64), "such as its class"),
         ("absent.py:Net", "there is no file absent.py"),
-        ("absent.module:Net", "cannot import absent.module"),
-        (f"{EXAMPLES / 'card_network.py'}:Cards", "has no class or function Cards"),
+        ("absent.module:Net", "No module named 'absent'"),
+        (f"{EXAMPLES / 'card_network.py'}:Cards", "has no attribute 'Cards'"),
         ("resnet", "give mlp, file.py:Name or package.module:Name"),
     ],
 )

@@ -1,14 +1,11 @@
 """A network that the user supplies: finding it, and training it."""
 
-import importlib.util
-import sys
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from ...agents.user_code import named_object
 from ...engine import Batch
 from ...engine.knowledge.layout import OBSERVATION_SIZES
 from ...engine.rules.notation import plain_word
@@ -80,30 +77,12 @@ def maker_named(network: str | Maker) -> tuple[Maker, str]:
     place, _, name = (part.strip() for part in network.rpartition(":"))
     if not (place and name.isidentifier()):
         raise ValueError(f"network: give mlp, file.py:Name or package.module:Name, not {network!r}")
-    file = Path(place).expanduser()
-    if file.suffix == ".py" and not file.is_file():
-        raise ValueError(f"network: there is no file {file}")
-    with blaming(f"network: cannot import {place}"):
-        module = _module_at(file) if file.suffix == ".py" else _module_named(place)
-    if not callable(getattr(module, name, None)):
-        raise ValueError(f"network: {place} has no class or function {name}")
-    return maker_named(getattr(module, name))
+    make = named_object(network)
+    if not callable(make):
+        raise ValueError(f"network: {name} in {place} is no class or function")
+    return maker_named(make)
 
 
 def _name_of(make: Maker) -> str:
     name = getattr(getattr(make, "func", make), "__name__", type(make).__name__)
     return f"own {name}" if name == MLP else name  # That name alone would resume as ours.
-
-
-def _module_at(file: Path) -> Any:
-    """As when Python runs a script, the file may import its neighbours."""
-    sys.path.append(str(file.parent.resolve()))
-    spec: Any = importlib.util.spec_from_file_location(f"eights_network_{file.stem}", file)
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
-def _module_named(name: str) -> Any:
-    sys.path.append(str(Path.cwd()))  # A console script leaves it out.
-    return importlib.import_module(name)
