@@ -30,7 +30,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 
 @app.callback(invoke_without_command=True)
 def _overview(context: typer.Context) -> None:
-    """Train, evaluate and play agents for Crazy Eights and British Black Jack."""
+    """Train, evaluate and play agents for Crazy Eights, British Black Jack and UNO."""
     if context.invoked_subcommand is None:
         print(context.get_help())
 

@@ -68,7 +68,7 @@ def _end_of_hand(game: "Game", players: list[str]) -> Iterator[str]:
     hand = game.last_hand
     assert hand is not None
     winner = "Nobody" if hand["winner"] is None else players[hand["winner"]]
-    has_points = game.name == "crazy_eights"
+    has_points = game.options.variant.is_scored
     yield f"{winner} wins the hand" + (f" and scores {hand['points']}." if has_points else ".")
     for player, cards in zip(players, hand["cards_left"], strict=True):
         if cards:

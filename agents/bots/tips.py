@@ -4,6 +4,7 @@ import numpy as np
 
 from ...engine.compiling.bits import bit, count, has, lowest
 from ...engine.compiling.jit import kernel, rule
+from ...engine.rules.bags import Bag, loaded, size, size_in, without_one
 from ...engine.rules.cards import (
     CALL_CARDS,
     CALL_LAST_CARD,
@@ -24,7 +25,7 @@ from .baselines import Bot
 
 NEARLY_OUT = 2  # Cards in an opponent's hand.
 
-# What each piece of advice is worth. Shedding a card in Crazy Eights is worth its points.
+# What each piece of advice is worth. Shedding a card in a game with scores is worth its points.
 SAVE_WILD = 1000
 OWN_SUIT = 8  # For each card in hand of the suit that is left in force,
 SPENT_SUIT = 4  # and each one among the discards.
@@ -49,7 +50,7 @@ class TipsAgent(Bot):
 @rule
 def sensible_moves(table: Table) -> int:
     """The legal moves, less a forgotten "Last card", a promise, and a draw that the rules do not offer."""
-    legal = table.legal
+    legal = naming_the_packs_suits(table, table.legal)
     if has(legal, CALL_LAST_CARD):
         return bit(CALL_LAST_CARD)
     if table.phase == OPEN and legal & CARDS and not table.rules.draw_by_choice:
@@ -58,10 +59,21 @@ def sensible_moves(table: Table) -> int:
 
 
 @rule
+def naming_the_packs_suits(table: Table, moves: int) -> int:
+    """It is legal to name a suit that the pack lacks, but nobody would."""
+    kept = moves
+    for suit in range(4):
+        if not table.deck.kinds & OF_SUIT[suit]:
+            kept &= ~bit(FIRST_SUIT_MOVE + suit)
+    return kept if kept else moves
+
+
+@rule
 def keeping_a_finisher(table: Table, moves: int) -> int:
     """Under `cannot_finish`, keep back the hand's last card that may finish, if another card can be laid."""
-    finishers = table.seats[table.turn].hand.kinds & ~table.rules.cannot_finish
-    return moves & ~finishers if count(finishers) == 1 and moves & CARDS & ~finishers else moves
+    hand = table.seats[table.turn].hand
+    finishers = hand.kinds & ~table.rules.cannot_finish
+    return moves & ~finishers if moves & CARDS & ~finishers and size_in(hand, finishers) == 1 else moves
 
 
 @rule
@@ -84,24 +96,25 @@ def tips_moves(table: Table) -> int:
 
 @rule
 def _value(table: Table, move: int) -> int:
-    hand = table.seats[table.turn].hand.kinds
+    hand = loaded(table.seats[table.turn].hand)
     if is_card(move):
-        return _card_value(table, move, hand ^ bit(move))
+        return _card_value(table, move, without_one(hand, bit(move)))
     if has(SUIT_MOVES, move):
         return _suit_value(table, move - FIRST_SUIT_MOVE, hand)
     return -2 * SAVE_WILD if has(DRAW_OR_PASS, move) else 0  # Even a wild card is worth spending instead.
 
 
 @rule
-def _card_value(table: Table, card: int, kept: int) -> int:
+def _card_value(table: Table, card: int, kept: Bag) -> int:
     rules = table.rules
-    rest_of_set = kept & OF_RANK[RANK[card]] if rules.sets else 0
-    can_finish = kept == 0 or kept & ~rules.cannot_finish != 0
-    if kept == rest_of_set and can_finish and not has(rules.cover, card):
+    rest_of_set = size_in(kept, OF_RANK[RANK[card]]) if rules.sets else 0
+    can_finish = kept.kinds == 0 or kept.kinds & ~rules.cannot_finish != 0
+    if size(kept) == rest_of_set and can_finish and not has(rules.cover, card):
         return SAVE_WILD  # The set is the whole hand, so this turn wins.
     if has(rules.wild, card):
         # Save it until stuck, unless no other card stops a player who is about to go out.
         stops = has(rules.names_suit, card) and rules.draw_limit > 1 and _can_block(table)
+        stops |= has(table.picks_up, card) and _next_player(table).held <= NEARLY_OUT
         return BLOCK - 1 if stops else -SAVE_WILD
 
     # A card that matches by rank changes the suit without a wild card, so weigh the suit too.
@@ -109,20 +122,20 @@ def _card_value(table: Table, card: int, kept: int) -> int:
     if table.phase == GO_ON and RANK[card] == RANK[table.top]:
         # The last card of a set leaves its suit in force, so the worst suit goes first.
         value = FINISH_SET + (-value if rest_of_set else value) // 8
-    value += rules.points[card] if table.is_scored else LAY_SET * count(rest_of_set)
+    value += rules.points[card] if table.is_scored else LAY_SET * rest_of_set
     return value + _power_value(table, card, kept)
 
 
 @rule
-def _power_value(table: Table, card: int, kept: int) -> int:
+def _power_value(table: Table, card: int, kept: Bag) -> int:
     value = 0
     if has(table.picks_up, card) and (table.debt or _next_player(table).held <= NEARLY_OUT):
         value += ATTACK
-    if has(table.answers, card) and table.picks_up and kept & table.answers == 0:
+    if has(table.answers, card) and table.picks_up and kept.kinds & table.answers == 0:
         value -= KEEP_DEFENCE
     if has(table.rules.cover, card):
-        value += COVER if kept & (OF_SUIT[SUIT[card]] | table.rules.wild) else -COVER
-    if has(table.rules.skip, card):
+        value += COVER if kept.kinds & (OF_SUIT[SUIT[card]] | table.rules.wild) else -COVER
+    if has(table.skipping, card):
         value += SKIP
     if has(table.rules.cannot_finish, card):
         value += SHED_BARRED
@@ -130,10 +143,10 @@ def _power_value(table: Table, card: int, kept: int) -> int:
 
 
 @rule
-def _suit_value(table: Table, suit: int, kept: int) -> int:
+def _suit_value(table: Table, suit: int, kept: Bag) -> int:
     """Leave in force a suit that is long in hand, and that the next player will find hard to follow."""
     cards = OF_SUIT[suit] & ~table.rules.wild
-    own, spent = OWN_SUIT * count(kept & cards), count(table.discards.kinds & cards)
+    own, spent = OWN_SUIT * size_in(kept, cards), size_in(table.discards, cards)
     if table.is_scored and table.rules.draw_limit == 1:
         return own + spent  # Being stuck costs them one card, too little to leave one's own suit for.
     value, rival = own + SPENT_SUIT * spent, _next_player(table)
@@ -159,9 +172,8 @@ def _cards_lacking(table: Table, player: Seat, suit: int) -> int:
     """How many of this player's cards they already held when they drew on `suit`. It suspects no bluff."""
     rules = table.rules
     hand, cards = player.suspected if rules.draw_by_choice else player.known, 0
-    may_be_barred = rules.cannot_finish | (
-        0 if rules.wild_on_wild else rules.wild
-    )  # So no draw rules them out.
+    # No draw rules out a card that may have been barred.
+    may_be_barred = rules.cannot_finish | rules.last_resort | (0 if rules.wild_on_wild else rules.wild)
     for group in range(hand.groups):
         if OF_SUIT[suit] & ~may_be_barred & ~hand.lacks[group] == 0:
             cards += hand.sizes[group]

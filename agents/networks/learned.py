@@ -13,10 +13,12 @@ from ...engine.compiling.bits import count, lowest
 from ...engine.compiling.jit import kernel
 from ...engine.knowledge.replay import table_of
 from ...engine.rules.cards import DRAW, DRAW_OR_PASS
-from ...engine.rules.options import Options
+from ...engine.rules.options import SEATS_SHOWN, Options
+from ...engine.rules.table import TableArray
 from ...engine.tables import Actions, Observations, Rows, Tables, masks_of
 from ..base import ONLY_ROW, KnownPolicyAgent, MoveSets, Probabilities
 from ..bots.baselines import evenly_among, greedy_favourites, one_of_each
+from ..bots.tips import naming_the_packs_suits
 
 MAX_TEMPERATURE = 100.0
 ILLEGAL_LOGIT = -1e9
@@ -32,6 +34,7 @@ class Network(ABC):
     games: tuple[str, ...]
     feature_version: int
     action_count: int
+    is_shipped = False
 
     @abstractmethod
     def run(self, observations: Observations, masks: NDArray[np.bool_]) -> tuple[Floats, Floats | None]:
@@ -71,6 +74,8 @@ class Prediction(NamedTuple):
 
     def among(self, moves: MoveSets) -> "Prediction":
         """The same, with these moves to consider."""
+        if np.array_equal(moves, self.moves):
+            return self
         return Prediction(moves, self.by_action()[masks_of(moves, len(MOVES))], self.win_chances)
 
     def softmax(self, temperature: float) -> Probabilities:
@@ -115,8 +120,13 @@ class LearnedAgent(KnownPolicyAgent):
     def _network_for(self, options: Options) -> Network:
         """The network for a table with these options, or a `ValueError`."""
         assert self._network is not None
-        if options.game not in self._network.games:
-            raise ValueError(f"game: this opponent plays {self._network.games[0]}, not {options.game}")
+        games, version = self._network.games, self._network.feature_version
+        if options.game not in games:
+            raise ValueError(f"game: this opponent plays {' and '.join(games)}, not {options.game}")
+        if version < options.feature_version == 3:
+            has = "copies of a card" if options.has_copies else f"more than {SEATS_SHOWN} seats"
+            cause = f"a table with {has} needs version 3"
+            raise ValueError(f"this opponent reads observation version {version}, and {cause}")
         return self._network
 
     def _check_table(self, options: Options) -> None:
@@ -144,7 +154,7 @@ class LearnedAgent(KnownPolicyAgent):
         gives None for the chances.
         """
         tables = batch.tables()
-        self._check_table(tables.kinds[0])
+        self._check_table(_widest_of(tables))
         logits = np.full((batch.size, tables.action_count), ILLEGAL_LOGIT, np.float32)
         win_chances, rows = (tables.winner == tables.turn).astype(np.float32), tables.in_play()
         if not len(rows):
@@ -161,7 +171,7 @@ class LearnedAgent(KnownPolicyAgent):
 
     def _policy(self, tables: Tables, rows: Rows) -> Probabilities:
         policy = np.empty((len(rows), len(MOVES)))
-        beyond = self._network_for(tables.kinds[0]).cannot_name(tables.legal[rows])
+        beyond = self._network_for(_widest_of(tables)).cannot_name(tables.legal[rows])
         if beyond.any():
             policy[beyond] = evenly_among(greedy_favourites(tables.array, rows[beyond]))
         if not beyond.all():
@@ -170,7 +180,7 @@ class LearnedAgent(KnownPolicyAgent):
 
     def _predict(self, tables: Tables, rows: Rows) -> Prediction:
         """The network's own logits and values at these rows."""
-        network = self._network_for(tables.kinds[0])
+        network = self._network_for(_widest_of(tables))
         moves, shown = self._within_reach(network, tables, rows)
         if shown is not None:
             tables, rows = shown, np.arange(len(rows))
@@ -179,7 +189,10 @@ class LearnedAgent(KnownPolicyAgent):
         if not all(np.isfinite(part).all() for part in logits):
             raise ValueError(f"{self.name} gave a logit that is not a finite number")
         has_chances = all(part is not None for part in chances)
-        return Prediction(moves, np.concatenate(logits), np.concatenate(chances) if has_chances else None)
+        found = Prediction(moves, np.concatenate(logits), np.concatenate(chances) if has_chances else None)
+        if network.is_shipped and tables.feature_version > 1:
+            return found.among(_without_absent_suits(tables.array, rows, moves))
+        return found
 
     def _within_reach(self, network: Network, tables: Tables, rows: Rows) -> tuple[MoveSets, Tables | None]:
         """The moves to consider and, if they are not the legal ones, tables that show the network those.
@@ -212,6 +225,11 @@ def predict(agent: LearnedAgent, tables: Tables, rows: Rows) -> Prediction:
     return agent._predict(tables, rows)
 
 
+def _widest_of(tables: Tables) -> Options:
+    """The kind of table that asks most of a network."""
+    return next(kind for kind in tables.kinds if kind.feature_version == tables.feature_version)
+
+
 def _win_chances(tables: Tables, rows: Rows, actions: Actions, prediction: Prediction) -> Floats | None:
     """The network's own, except that it cannot be in doubt of a move that ends the game."""
     if prediction.win_chances is None:
@@ -223,6 +241,14 @@ def checked_temperature(temperature: object) -> float:
     if isinstance(temperature, Real) and 0 <= float(temperature) <= MAX_TEMPERATURE:
         return float(temperature)
     raise ValueError(f"temperature must be a number from 0 to {MAX_TEMPERATURE:g}, not {temperature!r}")
+
+
+@kernel
+def _without_absent_suits(tables: TableArray, rows: Rows, moves: MoveSets) -> MoveSets:
+    kept = np.empty(len(rows), np.int64)
+    for index, row in enumerate(rows):
+        kept[index] = naming_the_packs_suits(tables[row], moves[index])
+    return kept
 
 
 @kernel

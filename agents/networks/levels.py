@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.compiling.bits import bit, count, has, lowest
+from ...engine.compiling.bits import bit, has, lowest
 from ...engine.compiling.jit import kernel, rule
 from ...engine.knowledge.features import seen_pile
 from ...engine.knowledge.layout import NO_DISCARDS, NO_HISTORY
+from ...engine.rules.bags import size_in
 from ...engine.rules.cards import (
     CALL_LAST_CARD,
     CALL_NONE,
@@ -30,7 +31,7 @@ from ...engine.rules.options import Options
 from ...engine.rules.table import GO_ON, Table, TableArray
 from ...engine.tables import Rows, Tables
 from ...engine.validation import one_of
-from ..bots.tips import keeping_a_finisher
+from ..bots.tips import keeping_a_finisher, naming_the_packs_suits
 from .learned import LearnedAgent, Network, Prediction
 
 LEVELS = ("easy", "medium", "hard")
@@ -75,17 +76,24 @@ class AtLevel(LearnedAgent):
         recalled = tables.take(rows)
         recalled.missing[rolls < frailty.forgets] |= 1 << NO_HISTORY | 1 << NO_DISCARDS
         thought = super()._predict(recalled, np.arange(len(rows)))
-        return thought.among(_narrowed(tables.array, rows, thought.moves, rolls < frailty.lapses))
+        lapses, is_shipped = rolls < frailty.lapses, self._network is None
+        return thought.among(_narrowed(tables.array, rows, thought.moves, lapses, is_shipped))
 
 
 @kernel
 def _narrowed(
-    tables: TableArray, rows: Rows, considered: NDArray[np.int64], lapses: NDArray[np.bool_]
+    tables: TableArray,
+    rows: Rows,
+    considered: NDArray[np.int64],
+    lapses: NDArray[np.bool_],
+    keeps_to_the_pack: bool,
 ) -> NDArray[np.int64]:
     """For each row, the reasonable moves among those `considered`; in a lapse, the obvious one."""
     moves = np.empty(len(rows), np.int64)
     for index, row in enumerate(rows):
         reasonable = _reasonable_moves(tables[row])
+        if keeps_to_the_pack:
+            reasonable = naming_the_packs_suits(tables[row], reasonable)
         moves[index] = reasonable & considered[index]
         if lapses[index] or not moves[index]:
             moves[index] = bit(_obvious_move(tables[row], reasonable))
@@ -119,10 +127,10 @@ def _obvious_move(table: Table, moves: int) -> int:
 @rule
 def _appeal(table: Table, move: int) -> int:
     """A beginner lays one card a turn, of a suit that is little in sight, and names their longest suit."""
-    plain = table.seats[table.turn].hand.kinds & ~table.rules.wild
+    hand, plain = table.seats[table.turn].hand, CARDS & ~table.rules.wild
     if has(SUIT_MOVES, move):
-        return _APPEAL_OF_CLOSING + count(plain & OF_SUIT[move - FIRST_SUIT_MOVE])
+        return _APPEAL_OF_CLOSING + size_in(hand, plain & OF_SUIT[move - FIRST_SUIT_MOVE])
     if not has(plain, move):  # It is `end`, or else all the moves are wild cards.
         return _APPEAL_OF_CLOSING
-    points = table.rules.points[move] if table.is_match else 0
-    return points - count((plain | seen_pile(table).kinds) & OF_SUIT[SUIT[move]])
+    suit, points = OF_SUIT[SUIT[move]], table.rules.points[move] if table.is_match else 0
+    return points - size_in(hand, plain & suit) - size_in(seen_pile(table), suit)

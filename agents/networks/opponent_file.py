@@ -64,7 +64,8 @@ def session_for(model: bytes) -> onnxruntime.InferenceSession:
 class OpponentFile(Network):
     def __init__(self, content: bytes, name: str, is_shipped: bool = False) -> None:
         """A shipped file is not tried, so that a first move need not wait for games to be played."""
-        self.content, self._name, self._row_by_row = content, name, False
+        self.content, self._name, self.is_shipped = content, name, is_shipped
+        self._row_by_row = False
         try:
             self._session = session_for(content)
         except Exception as error:  # onnxruntime's errors share no narrower base.
@@ -142,7 +143,8 @@ class OpponentFile(Network):
             raise _refusal(self._name, "its metadata names no game; write one with `eights export`")
         for key, supported in (("format_version", OPPONENT_VERSIONS), ("feature_version", OBSERVATION_SIZES)):
             if self.metadata.get(key, "") not in map(str, supported):
-                readable = " and ".join(map(str, supported))
+                *older, newest = map(str, supported)
+                readable = f"{', '.join(older)} and {newest}"
                 raise _refusal(
                     self._name, f"its {key} is {self.metadata.get(key)!r}; this release reads {readable}"
                 )
@@ -178,8 +180,8 @@ class OpponentFile(Network):
                     return True
         return False
 
-    def __reduce__(self) -> tuple[type, tuple[bytes, str]]:
-        return type(self), (self.content, self._name)
+    def __reduce__(self) -> tuple[type, tuple[bytes, str, bool]]:
+        return type(self), (self.content, self._name, self.is_shipped)
 
 
 @functools.cache

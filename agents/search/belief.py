@@ -1,6 +1,7 @@
 """What the rivals probably hold: a small network reads their moves, and the unseen cards are dealt to suit.
 
-With all its log odds at 0, each deal that the rules allow is equally likely.
+With all its log odds at 0, each deal that the rules allow is equally likely. It was fitted with one
+pack, so it reads which cards are unseen and not how often, and each copy takes its card's log odds.
 """
 
 import functools
@@ -10,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.compiling.bits import bit, count, has, lowest
+from ...engine.compiling.bits import bit, has, lowest
 from ...engine.compiling.jit import hot_rule, kernel, rule
 from ...engine.rules import cards as ids
-from ...engine.rules.bags import add, remove
+from ...engine.rules.bags import Bag, add, loaded, remove, size_in, without_one
 from ...engine.rules.cards import CARD_IN_SLOT, OF_RANK, OF_SUIT, RANK, SUIT
 from ...engine.rules.table import MAX_CARDS, Table, TableArray, roll, seat_after
 from ...engine.tables import Seeds, Tables
@@ -60,8 +61,7 @@ class Belief:
         """The table once for each seed, with every hidden card guessed."""
         deals = self._table.take(np.zeros(len(seeds), np.int64))
         deals.guess(seeds)
-        if not deals.array["deck"]["seconds"].any():  # It knows nothing of copies.
-            _reweigh(deals.array[len(seeds) // _EVEN_ONE_IN :], *self._log_odds)
+        _reweigh(deals.array[len(seeds) // _EVEN_ONE_IN :], *self._log_odds)
         return deals
 
 
@@ -105,12 +105,12 @@ def _list_places(table: Table, cards: Sets, owners: Sets, lacks: Sets) -> int:
     """Each rival's cards, group by group, and then the stock's. Return how many are in hands."""
     place = 0
     for seat in range(table.players):
-        known, hand = table.seats[seat].known, table.seats[seat].hand.kinds
+        known, hand = table.seats[seat].known, loaded(table.seats[seat].hand)
         for group in range(0 if seat == table.turn else known.groups):
             for _ in range(known.sizes[group]):
-                card = lowest(hand & ~known.lacks[group] or hand)  # An impossible history allows none.
+                card = lowest(hand.kinds & ~known.lacks[group] or hand.kinds)  # A false history allows none.
                 cards[place], owners[place], lacks[place] = card, seat, known.lacks[group]
-                hand ^= bit(card)
+                hand = without_one(hand, bit(card))
                 place += 1
     for depth in range(table.stock_size):
         cards[place + depth], owners[place + depth], lacks[place + depth] = table.stock[depth], -1, 0
@@ -119,18 +119,19 @@ def _list_places(table: Table, cards: Sets, owners: Sets, lacks: Sets) -> int:
 
 @hot_rule
 def _gain(table: Table, seat: int, gives: int, gets: int, by_card: Floats, by_family: Floats) -> float:
-    rival, others = seat_after(table, seat, table.turn + 1, -1), table.seats[seat].hand.kinds ^ bit(gives)
+    rival = seat_after(table, seat, table.turn + 1, -1)
+    others = without_one(table.seats[seat].hand, bit(gives))
     gained = _log_odds_added(table, gets, others, by_card[rival], by_family[rival])
     return gained - _log_odds_added(table, gives, others, by_card[rival], by_family[rival])
 
 
 @hot_rule
-def _log_odds_added(table: Table, card: int, others: int, by_card: Floats, by_family: Floats) -> float:
+def _log_odds_added(table: Table, card: int, others: Bag, by_card: Floats, by_family: Floats) -> float:
     """What a card adds to the log odds of a hand that holds the `others`."""
-    added, of_rank = by_card[_SLOT_OF[card]], count(others & OF_RANK[RANK[card]])
+    added, of_rank = by_card[_SLOT_OF[card]], size_in(others, OF_RANK[RANK[card]])
     if of_rank < MOST_ALIKE:
         added += by_family[len(OF_SUIT) + RANK[card], of_rank]
     if not has(table.rules.wild, card):
-        of_suit = count(others & OF_SUIT[SUIT[card]] & ~table.rules.wild)
+        of_suit = size_in(others, OF_SUIT[SUIT[card]] & ~table.rules.wild)
         added += by_family[SUIT[card], of_suit] if of_suit < MOST_ALIKE else 0
     return added

@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.compiling.bits import count, has, set_of
+from ...engine.compiling.bits import bit, count, has
 from ...engine.compiling.jit import kernel, rule
 from ...engine.compiling.structs import Real, Set, dtype_of, layout_of
 from ...engine.knowledge.features import unseen_by
@@ -16,13 +16,11 @@ from ...engine.rules.evidence import Evidence
 from ...engine.rules.public import followers, openers
 from ...engine.rules.table import OPEN, Table, TableArray, seat_after
 from ...engine.tables import Tables
-from ..networks.encoder import USUAL_POINTS
 from ..networks.learned import Floats
 
 DECISIONS_READ = 8  # Each rival's last so many, among the events that a table keeps.
 
 _FAMILIES = len(OF_SUIT) + len(OF_RANK)
-_DEARER = np.array([set_of(CARD_IN_SLOT[USUAL_POINTS[CARD_IN_SLOT] > own].tolist()) for own in USUAL_POINTS])
 
 Sets = NDArray[np.int64]
 Records = NDArray[Any]
@@ -192,7 +190,7 @@ def _describe_powers(table: Table, card: int, out: Powers) -> None:
     out.wild = has(rules.wild, card)
     out.names_suit = has(rules.names_suit, card)
     out.cancels = has(rules.cancels, card)
-    out.skip = has(rules.skip, card)
+    out.skip = has(table.skipping, card)
     out.reverse = has(rules.reverse, card)
     out.cover = has(rules.cover, card)
     out.pick_up = np.sqrt(rules.pick_up[card]) / 2
@@ -235,15 +233,24 @@ def _cards_concerned(then: Table, move: int, out: Concerned) -> None:
     instead = openers(then) if then.phase == OPEN else followers(then)
     if has(ids.SUIT_MOVES, move) or (rules.only_drawn and then.phase == OPEN and then.drawn):
         instead = 0
-    special = rules.names_suit | then.picks_up | rules.cancels | rules.skip | rules.cover
+    special = rules.names_suit | then.picks_up | rules.cancels | then.skipping | rules.cover
     out.of_old_suit = instead & ~rules.wild & OF_SUIT[then.suit]
     out.of_other_suits = instead & ~rules.wild & ~OF_SUIT[then.suit]
     out.wild = instead & rules.wild
     out.special = instead & special & ~rules.wild
-    out.dearer = instead & _DEARER[move] if is_card(move) else 0
+    out.dearer = _dearer(then, move, instead) if is_card(move) else 0
     out.of_new_suit = suit & ~rules.wild
     out.of_rank = OF_RANK[RANK[move]] if is_card(move) else 0
     out.pack = then.deck.kinds
+
+
+@rule
+def _dearer(table: Table, card: int, cards: int) -> int:
+    """Those of `cards` that count more than it."""
+    for other in CARD_IN_SLOT:
+        if table.rules.points[other] <= table.rules.points[card]:
+            cards &= ~bit(other)
+    return cards
 
 
 @rule

@@ -11,9 +11,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.compiling.bits import count, lowest, members, pick, substream
+from ...engine.compiling.bits import count, has, lowest, members, pick, substream
 from ...engine.compiling.jit import kernel, rule
 from ...engine.knowledge.guessing import guess_hidden_cards
+from ...engine.rules.bags import size_in
 from ...engine.rules.cards import CARDS, DRAW, FIRST_SUIT_MOVE, OF_SUIT, PASS, SUIT_MOVES
 from ...engine.rules.names import MOVES
 from ...engine.rules.table import NOBODY, OPEN, OVER, Table, TableArray
@@ -21,7 +22,7 @@ from ...engine.rules.turn import play
 from ...engine.tables import Actions, Rows, Tables
 from ...engine.validation import whole_number
 from ..base import BuiltInAgent
-from ..bots.tips import keeping_a_finisher, sensible_moves, tips_moves
+from ..bots.tips import keeping_a_finisher, naming_the_packs_suits, sensible_moves, tips_moves
 from ..stopping import stop_if_asked
 
 DEFAULT_SIMULATIONS = 600
@@ -125,12 +126,19 @@ def _quick_move(table: Table, choices: np.uint64) -> int:
         plain = legal & CARDS & ~table.rules.wild
         return pick(plain if plain else legal & CARDS, substream(choices, table.moves))
     if legal & SUIT_MOVES:
-        hand, longest = table.seats[table.turn].hand.kinds & ~table.rules.wild, 0
-        for suit in range(1, 4):
-            if count(hand & OF_SUIT[suit]) > count(hand & OF_SUIT[longest]):
-                longest = suit
-        return FIRST_SUIT_MOVE + longest
+        return _longest_suit(table)
     return lowest(legal)
+
+
+@rule
+def _longest_suit(table: Table) -> int:
+    hand, moves = table.seats[table.turn].hand, naming_the_packs_suits(table, SUIT_MOVES)
+    longest, most = 0, -1
+    for suit in range(4):
+        held = size_in(hand, OF_SUIT[suit] & ~table.rules.wild)
+        if held > most and has(moves, FIRST_SUIT_MOVE + suit):
+            longest, most = suit, held
+    return FIRST_SUIT_MOVE + longest
 
 
 @rule

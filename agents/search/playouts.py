@@ -70,7 +70,7 @@ def predicted(model: LearnedAgent, tables: Tables, rows: Rows) -> Prediction:
     """A network is not shown `cannot_finish`, and would save such a card for last. So that move is hidden."""
     prediction = predict(model, tables, rows)
     moves = _keeping_finishers(tables.array, rows, prediction.moves)
-    return prediction if np.array_equal(moves, prediction.moves) else prediction.among(moves)
+    return prediction.among(moves)
 
 
 def _outcomes_of(asked: list[Playouts], model: LearnedAgent) -> list[Outcomes]:
@@ -147,9 +147,10 @@ def _knowledge_digests(tables: TableArray, rows: Rows, origins: Rows) -> Seeds:
     digests = np.empty(len(rows), np.uint64)
     for index, row in enumerate(rows):
         table, digest = tables[row], np.uint64(origins[row])
-        for part in (*loaded(table.seats[table.turn].hand), table.legal, *loaded(table.discards)):
-            digest = substream(digest, part)
-        digest = substream(digest, 64 * table.turn + table.top)
+        for bag in (loaded(table.seats[table.turn].hand), loaded(table.discards)):
+            for cards in bag:
+                digest = substream(digest, cards)
+        digest = substream(substream(digest, table.legal), 64 * table.turn + table.top)
         for seat in range(table.players):
             digest = substream(digest, table.seats[seat].score)
         for number in range(max(table.events - KEPT_EVENTS, 0), table.events):

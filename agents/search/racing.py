@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.compiling.bits import members
 from ...engine.tables import Actions, Rows, Tables, masks_of
-from ..networks.learned import Floats, LearnedAgent
+from ..networks.learned import ILLEGAL_LOGIT, Floats, LearnedAgent
 from .belief import Belief
 from .playouts import Outcomes, Playouts, Searching, predicted
 
@@ -45,8 +44,9 @@ class Search:
         table.moves = 0  # The count includes silent moves.
         self._table, self._rng = table, rng
         self._gaps = np.minimum(logits.max() - logits, _CLOSE)
-        self.moves: Actions = np.array(sorted(members(table.legal[0]), key=lambda move: -logits[move]))
-        """The legal ones, from the network's favourite to the one that it likes least."""
+        considered = np.flatnonzero(logits > ILLEGAL_LOGIT)
+        self.moves: Actions = considered[np.argsort(-logits[considered], kind="stable")]
+        """Those worth a try, from the network's favourite to the one that it likes least."""
         self.prices: NDArray[np.float64] = DRAW_PRICE * masks_of(table.by_choice(), len(logits))[0]
         """By action id: what is taken off a move's chance of winning."""
 

@@ -56,7 +56,7 @@ class Duel:
         """Of the games tallied so far."""
         games, wins = totals(self.tally.deals)
         players, divisor = self.options.players, max(games, 1)
-        has_points = self.options.game == "crazy_eights"
+        has_points = self.options.variant.is_scored
         return Result(
             agent=self.agent.name,
             vs=self.vs.name,

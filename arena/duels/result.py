@@ -6,6 +6,7 @@ from typing import Any
 
 from ...agents.home_table import rules_in_words
 from ...engine.rules.house import rules_of
+from ...engine.rules.variants import variant_of
 from ..printing import Printed
 
 RESULT_FORMAT, RESULT_VERSION = "eights-evaluation", 2
@@ -112,13 +113,12 @@ def caution_for(result: Result) -> str | None:
 
 def what_that_means(table: dict[str, Any]) -> str:
     """For a win rate, when nobody goes out."""
-    if table["game"] == "black_jack":
+    if not variant_of(table["game"]).is_scored:
         return "Such a hand has no winner."
     return "Such a hand is won by the lowest count of points."
 
 
 def describe_table(table: dict[str, Any]) -> str:
     rules = f" with {rules_in_words(rules_of(table['game'], table['rules']))}" if "rules" in table else ""
-    if table["game"] == "black_jack":
-        return f"Black Jack{rules}, {table['players']} players, {table['calls']} calls"
-    return f"Crazy Eights{rules}, {table['players']} players, {'match' if table['match'] else 'single hand'}"
+    own = f"{table['calls']} calls" if "calls" in table else "match" if table["match"] else "single hand"
+    return f"{variant_of(table['game']).title}{rules}, {table['players']} players, {own}"

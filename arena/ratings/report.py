@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
+from ...engine.rules.variants import variant_of
 from ..duels.result import MANY, Hands, share_cut_short
 
 _LEAST_REACH = 0.05  # Win rates that are all near the fair share stay pale.
@@ -40,6 +41,7 @@ def report_of(title: str, standings: dict[str, Any], failures: list[str], notes:
         notes=notes,
         fair_share=fair_share,
         names_fit=names_fit,
+        has_points=variant_of(standings["table"]["game"]).is_scored,
     )
 
 

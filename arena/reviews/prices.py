@@ -9,7 +9,7 @@ import numpy as np
 from ...agents.networks.champion import Champion
 from ...agents.search.playouts import Outcomes, Playouts, Searching, run_batched
 from ...agents.search.racing import Search, next_deals, searches_at
-from ...engine import MOVES, Game
+from ...engine import Game
 from ...engine.log import LoggedTable
 from ...engine.rules.turn import NO_MOVE
 from ...engine.tables import Tables
@@ -77,7 +77,8 @@ def _replayed(played: Game) -> Iterator[tuple[int, str, Game]]:
 
 
 def _decision(choice: Choice, search: Search, file: str | None) -> Searching[Decision]:
-    played = MOVES.index(choice.move)
+    names = choice.table.kinds[0].naming.moves
+    played = names.index(choice.move)
     search.prices[played] = 0  # The price keeps hoarding out of our advice. It is no chance that was lost.
     moves = np.array([played, *search.moves[search.moves != played]])
     best, chances = yield from search.best_of(moves, _DEALS_TO_CHOOSE)
@@ -97,7 +98,7 @@ def _decision(choice: Choice, search: Search, file: str | None) -> Searching[Dec
         index=choice.place,
         seat=view["seat"],
         played=choice.move,
-        best=MOVES[best],
+        best=names[best],
         loss=max(float(lost.mean()), 0.0),
         noise=_NOISE * _error_of(lost),
         win_chance=float(chances.mean()),

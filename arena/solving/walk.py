@@ -59,6 +59,8 @@ class Survey(NamedTuple):
 
 def survey(options: Options) -> Survey:
     """Count the game, or raise `ValueError` if it is endless or too large."""
+    if options.has_copies:
+        raise ValueError("only a pack with one copy of each card can be solved, and this one has more")
     deals = _deals(options)
     verdict, positions, endings = _count(*empty_line(options), deals, MAX_POSITIONS)
     if verdict == _GOES_ROUND:

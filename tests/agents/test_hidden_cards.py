@@ -1,18 +1,21 @@
 """No view, observation or built-in agent's choice depends on a card that its seat cannot see."""
 
 import functools
+import itertools
 import random
+from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
-from house_tables import house_table, rules_at
+from house_tables import any_table, house_table, rules_at
 from opponent_files import write_historian
 from playing import TABLES, hands_of
 
 from eights.agents import NAMES, BuiltInAgent, load
 from eights.agents.base import choose
 from eights.engine import Batch, Game, IllegalMove, history_of
-from eights.engine.compiling.bits import members, set_of
+from eights.engine.compiling.bits import members
+from eights.engine.rules.bags import bag_of, cards_in
 
 BUDGETS = {"ismcts": "ismcts@40", "master": "master@4"}
 every_agent = pytest.mark.parametrize(
@@ -58,13 +61,15 @@ def twins_at(table, seed):
         # None marks the end of a turn, which the table sees whether or not it took an `end`.
         moves += [move] * (move != "end") + [None] * (move == "end" or game.turn != mover)
 
-    seen = {cards[0], *moves, *game.view(game.turn)["hand"]}
-    hidden, twin = [place for place, card in enumerate(cards) if card not in seen], None
+    # A card that was laid or is held may have a hidden copy, so only the replay tells what can be swapped.
+    seen = Counter([cards[0], *moves, *game.view(game.turn)["hand"]])
+    hidden = [place for place, card in enumerate(cards) if place and seen[card] < cards.count(card)]
+    own, twin = own_cards(game, game.turn), None
     for _ in range(25 * (len(hidden) > 1)):
         swapped, (one, other) = list(cards), chooser.sample(hidden, 2)
         swapped[one], swapped[other] = swapped[other], swapped[one]
         tried = replayed(laid_out(table, swapped, seed), moves)
-        if tried and movers(tried) == movers(game):
+        if tried and movers(tried) == movers(game) and own_cards(tried, game.turn) == own:
             cards, twin = swapped, tried
     return (game, twin) if twin and hands_of(twin) != hands_of(game) else None
 
@@ -73,9 +78,19 @@ def movers(game):
     return [event["seat"] for event in game.view(0)["history"] if event["move"] != "end"], game.turn
 
 
+def own_cards(played, seat):
+    """Each hand that a seat has held in turn."""
+    game = Game.from_record(played.record() | {"moves": []})
+    hands = [hands_of(game)[seat]]
+    for move in played.record()["moves"]:
+        game.play(move)
+        hands.append(game.view(seat)["hand"])
+    return [hand for hand, _ in itertools.groupby(hands)]
+
+
 @functools.cache
 def all_twins():
-    tables = [*TABLES * 2, *map(house_table, range(7000, 7200))]
+    tables = [*TABLES * 2, *map(house_table, range(7000, 7120)), *map(any_table, range(7000, 7120))]
     return [pair for seed, table in enumerate(tables) if (pair := twins_at(table, seed))]
 
 
@@ -89,19 +104,21 @@ def rearranged(batch, rng):
     for table in batch.tables().array:
         hands, stock = table["seats"]["hand"], table["stock"][: table["stock_size"]]
         others = [seat for seat in range(table["players"]) if seat != table["turn"]]
-        hidden = [card for seat in others for card in members(hands[seat])] + stock.tolist()
+        hidden = [card for seat in others for card in cards_in(hands[seat].item())] + stock.tolist()
         rng.shuffle(hidden)
         for seat in others:
-            hands[seat] = set_of(hidden.pop() for _ in members(hands[seat]))
+            hands[seat] = bag_of(hidden.pop() for _ in cards_in(hands[seat].item()))
         stock[:] = hidden
         table["seed"], table["rng"] = rng.integers(2**63, size=2)
     return batch
 
 
-def assert_the_same_is_chosen(new_agent):
-    rng = np.random.default_rng(0)
-    for kind in {(game.name, game.options.rules is None) for game, _ in all_twins()}:
-        pairs = [pair for pair in all_twins() if (pair[0].name, pair[0].options.rules is None) == kind]
+def assert_the_same_is_chosen(new_agent, versions=(1, 2, 3)):
+    rng, by_kind = np.random.default_rng(0), defaultdict(list)
+    for game, twin in all_twins():
+        if game.options.feature_version in versions:
+            by_kind[game.name, game.options.feature_version].append((game, twin))
+    for pairs in by_kind.values():
         real, twin = (Batch.from_games(games) for games in zip(*pairs, strict=True))
         before = real.tables().array.tobytes()
         assert new_agent().act_batch(real).tolist() == new_agent().act_batch(twin).tolist()
@@ -117,6 +134,13 @@ def test_the_twins_are_many_and_some_differ_in_a_silent_move():
     silent = [[each.record()["moves"].count("end") for each in pair] for pair in all_twins()]
     assert len(silent) > 120
     assert sum(one != other for one, other in silent) > 5
+
+
+def test_the_twins_have_every_game_copies_and_ten_seats():
+    games = [game for game, _ in all_twins()]
+    assert sum(game.name == "uno" for game in games) > 20
+    assert sum(game.name != "uno" and game.options.has_copies for game in games) > 10
+    assert sum(game.players == 10 for game in games) > 2
 
 
 @pytest.mark.parametrize("show", [Game.view, Game.observation, Game.action_mask, Game.history])
@@ -140,7 +164,7 @@ def test_rearranging_hidden_cards_changes_no_choice(name):
 
 def test_rearranging_hidden_cards_changes_no_choice_of_a_file_that_reads_the_history(tmp_path):
     historian = write_historian(tmp_path / "historian.onnx")
-    assert_the_same_is_chosen(lambda: load(historian))
+    assert_the_same_is_chosen(lambda: load(historian), versions=(1, 2))
 
 
 @pytest.mark.parametrize(

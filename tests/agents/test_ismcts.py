@@ -14,10 +14,9 @@ from eights.agents.search import ismcts
 from eights.agents.stopping import Stopped, run_stoppable
 from eights.arena import evaluate
 from eights.engine import MOVES, Game
-from eights.engine.compiling.bits import count, members
 from eights.engine.knowledge.replay import table_of
 from eights.engine.knowledge.view import parse_view
-from eights.engine.rules.names import PLAYING_CARDS
+from eights.engine.rules.bags import cards_in
 from eights.engine.rules.variants import variant_of
 
 
@@ -35,12 +34,12 @@ def assert_guessed_whole(view):
     tables = table_of(parse_view(view))
     tables.guess(np.ones(1, np.uint64))
     table = tables.array[0]
-    hands = table["seats"]["hand"][: table["players"]]
-    assert [count(hand) for hand in hands] == view["hand_sizes"]
-    assert set(PLAYING_CARDS.names_in(hands[view["seat"]])) == set(view["hand"])
-    cards = [card for place in (*hands, table["discards"]) for card in members(place)]
+    hands = [cards_in(hand) for hand in table["seats"]["hand"][: table["players"]].tolist()]
+    assert list(filter(None, map(len, hands))) == list(filter(None, view["hand_sizes"]))
+    assert {MOVES[card] for card in hands[table["turn"]]} == set(view["hand"])
+    cards = [card for place in (*hands, cards_in(table["discards"].item())) for card in place]
     cards += [table["top"], *table["stock"][: table["stock_size"]]]
-    assert sorted(cards) == members(table["deck"])
+    assert sorted(cards) == cards_in(table["deck"].item())
 
 
 def test_names_the_suit_that_a_draw_ruled_out():

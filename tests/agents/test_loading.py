@@ -138,10 +138,10 @@ def test_an_opponent_refuses_the_other_game(opponent):
     ("flaw", "cause"),
     [
         ({"format": "other"}, "its metadata names no game"),
-        ({"game": "uno"}, "its metadata names no game"),
+        ({"game": "whist"}, "its metadata names no game"),
         ({"format_version": "2"}, "its format_version is '2', but it has no `history` input"),
         ({"format_version": "3"}, "its format_version is '3'; this release reads 1 and 2"),
-        ({"feature_version": "3"}, "its feature_version is '3'"),
+        ({"feature_version": "4"}, "its feature_version is '4'; this release reads 1, 2 and 3"),
         ({"game": "black_jack"}, "it does not take batches of black_jack"),
         ({"features": 10}, "it does not take batches"),
         ({"batch": 1}, "it does not take batches"),

@@ -10,7 +10,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from house_tables import house_table
+from house_tables import any_table, house_table
 from opponent_files import write_historian
 from playing import TABLES, play, position, random_play
 from sample_views import only_required
@@ -23,9 +23,10 @@ from eights.agents.search.playouts import run_batched
 from eights.agents.search.racing import LONG_HAND, Search, searches_at
 from eights.arena import evaluate
 from eights.engine import MOVES, Batch, Game
-from eights.engine.compiling.bits import count, members, set_of
+from eights.engine.compiling.bits import set_of
 from eights.engine.knowledge.replay import table_of
 from eights.engine.knowledge.view import parse_view
+from eights.engine.rules.bags import cards_in
 from eights.engine.rules.cards import OF_SUIT
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "search_bot.py"
@@ -60,21 +61,19 @@ def decisions_at(tables):
 
 def test_every_guess_is_a_whole_deal_that_fits_the_draws():
     checked = 0
-    for game in decisions_at([*TABLES, *map(house_table, range(30))]):
+    for game in decisions_at([*TABLES, *map(any_table, range(30))]):
         view = parse_view(game.view(game.turn))
         for table in Belief(table_of(view)).deals(np.arange(5, dtype=np.uint64)).array:
             seats = table["seats"][: game.players]
-            places = [
-                *seats["hand"],
-                set_of(table["stock"][: table["stock_size"]].tolist()),
-                table["discards"],
-            ]
-            assert sorted([table["top"], *itertools.chain(*map(members, places))]) == members(table["deck"])
-            assert list(map(count, seats["hand"])) == view.hand_sizes
-            assert seats["hand"][view.seat] == set_of(view.hand)
-            for hand, known in zip(seats["hand"], seats["known"], strict=True):
+            hands = [cards_in(hand) for hand in seats["hand"].tolist()]
+            rest = [table["top"], *table["stock"][: table["stock_size"]], *cards_in(table["discards"].item())]
+            assert sorted(itertools.chain(rest, *hands)) == cards_in(table["deck"].item())
+            assert list(map(len, hands)) == view.hand_sizes
+            assert hands[view.seat] == sorted(view.hand)
+            for hand, known in zip(hands, seats["known"], strict=True):
                 for group in range(known["groups"]):
-                    assert count(hand & ~known["lacks"][group]) >= known["sizes"][: group + 1].sum()
+                    allowed = [card for card in hand if not known["lacks"][group] >> card & 1]
+                    assert len(allowed) >= known["sizes"][: group + 1].sum()
             checked += 1
     assert checked > 200
 
@@ -123,7 +122,7 @@ def test_a_rival_is_believed_to_lack_what_it_would_have_laid_instead():
 
 def test_a_table_and_its_view_give_the_same_features_however_long_the_hand():
     lengths = []
-    for seed, table in enumerate([*TABLES, *map(house_table, range(30))]):
+    for seed, table in enumerate([*TABLES, *map(any_table, range(30))]):
         for game in itertools.islice(random_play(Game(**table, seed=seed), seed, 120), 5, None, 22):
             if game.legal:
                 view = game.view(game.turn)
