@@ -1,7 +1,7 @@
 """Many games at once, one decision a step."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+import functools
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -46,7 +46,7 @@ class Batch:
         redeal: bool = True,
         device: str = "cpu",
     ) -> None:
-        options = Options(game, players, match, calls, max_moves, reward)
+        options = functools.partial(Options, game, players, match, calls, max_moves, reward)
         self._open(undealt(_under_rules(options, rules), size, seed), device, redeal, deals=True)
 
     @classmethod
@@ -205,17 +205,18 @@ def undealt(kinds: Sequence[Options], size: int, seed: int | None) -> Tables:
     return tables
 
 
-def _under_rules(options: Options, rules: Any) -> list[Options]:
+def _under_rules(options: Callable[..., Options], rules: Any) -> list[Options]:
     if not isinstance(rules, list | tuple):
-        return [replace(options, rules=rules)]
+        return [options(rules=rules)]
     if not rules:
         raise ValueError("rules must not be an empty list")
     kinds = []
     for index, changes in enumerate(rules):
         try:  # All are house tables, so that their observations are of one size.
-            kinds.append(replace(options, rules={} if changes is None else changes))
+            kinds.append(options(rules={} if changes is None else changes))
         except ValueError as error:
-            raise ValueError(f"rules[{index}]: {error}") from None
+            place = f"rules[{index}]: " if str(error).startswith("bad rules") else ""
+            raise ValueError(f"{place}{error}") from None
     return kinds
 
 

@@ -82,7 +82,8 @@ def current_stream() -> Any:
     """Torch's, if the caller uses it, so that our kernels take their place among its own."""
     torch = sys.modules.get("torch")
     handle = torch.cuda.current_stream().cuda_stream if torch and torch.cuda.is_initialized() else 0
-    return cuda.external_stream(handle) if handle else cuda.default_stream()
+    # An array made in stream 0 would say so in its array interface, which forbids that number.
+    return cuda.external_stream(handle) if handle else cuda.legacy_default_stream()
 
 
 def _on_device(actions: DeviceArray) -> DeviceArray:

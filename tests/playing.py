@@ -5,7 +5,7 @@ import random
 import pytest
 from hypothesis import HealthCheck, settings
 
-from eights.engine import MOVES, Game
+from eights.engine import MOVES, Game, moves_of
 
 PACK = list(MOVES[:52])
 DECKS = {"crazy_eights": PACK, "black_jack": [*PACK, "X1", "X2"]}
@@ -19,6 +19,11 @@ TABLES = [
     ),
 ]
 every_table = pytest.mark.parametrize("table", TABLES, ids=lambda table: "-".join(map(str, table.values())))
+
+
+def slots_of(game):
+    """Its cards' names, in the order of an observation."""
+    return [*moves_of(game)[:52], *moves_of(game)[58:60]]
 
 
 def play(game, moves):

@@ -130,7 +130,7 @@ def test_any_integer_array_will_do(dtype):
     "options",
     [
         *({"size": size} for size in (0, -1, 1_000_001, 10**15, 2.0)),
-        {"players": 7},
+        {"players": 11},
         {"seed": -1},
         {"calls": "auto"},
         {"reward": "points", "game": "black_jack"},

@@ -14,6 +14,7 @@ needs_a_gpu = pytest.mark.skipif(not shutil.which("nvidia-smi"), reason="there i
 TABLES = {
     "crazy_eights": {"players": 3, "match": False, "reward": "points"},
     "black_jack": {"game": "black_jack", "players": 4, "calls": "manual", "max_moves": 35},
+    "uno": {"game": "uno", "players": 8, "max_moves": 35},
     "switch": {"rules": "switch", "players": 5, "match": False, "max_moves": 35},
 }
 

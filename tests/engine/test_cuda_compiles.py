@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from eights.agents.networks.encoder import Shape
 from eights.engine import Batch
 
 if sys.platform != "linux":
@@ -20,14 +21,13 @@ from numba.cuda.typing.typeof import typeof
 from eights.engine import cuda as engine
 from eights.train import gpu as trainer
 from eights.train.ppo.counters import TableCounters, read_table
-from eights.train.settings import Settings
 
 ROOT = Path(__file__).parents[2]
 CAPABILITY = (8, 0)
 
 
 def step(batch):
-    return engine._step, (batch.turn, True, *batch.arrays)
+    return engine._step, (batch.turn, True, *batch.arrays, np.zeros(1, np.int32))
 
 
 def find_illegal(batch):
@@ -41,7 +41,7 @@ def history(batch):
 def encode(batch):
     numbers, inputs = np.zeros(1, np.int64), np.zeros((1, 1), np.float32)
     arguments = batch.arrays.tables, batch.observation, numbers, numbers, inputs, inputs, numbers, numbers
-    return trainer.encoder_for(Settings(rules="mau_mau").shape), arguments
+    return trainer.encoder_for(Shape.of("uno", 3)), arguments
 
 
 def read_counters(batch):
@@ -84,3 +84,8 @@ def test_a_launch_covers_its_tables_and_numba_does_not_warn_of_it(tables):
     assert blocks * each >= tables
     with warnings.catch_warnings(action="error"):
         engine._history.configure(blocks, each)
+
+
+def test_arrays_are_never_made_in_stream_0(monkeypatch):
+    monkeypatch.setattr(engine.cuda, "legacy_default_stream", lambda: "stream 1")
+    assert engine.current_stream() == "stream 1"

@@ -78,12 +78,12 @@ def test_a_seat_out_of_range_is_refused(method, seat):
 @pytest.mark.parametrize(
     ("game", "option", "value"),
     [
-        *(("crazy_eights", "players", value) for value in (1, 7, 258, 2.5, "2", True)),
+        *(("crazy_eights", "players", value) for value in (1, 11, 258, 2.5, "2", True)),
         *(("crazy_eights", "seed", value) for value in (-1, 2**64, 1.5, "1")),
         *(("crazy_eights", "max_moves", value) for value in (0, 1_000_001, None)),
         ("crazy_eights", "match", "false"),
         ("crazy_eights", "calls", "auto"),
-        ("black_jack", "players", 7),
+        ("black_jack", "players", 8),
         ("black_jack", "match", False),
         ("black_jack", "calls", "loud"),
     ],
@@ -94,8 +94,8 @@ def test_a_wrong_option_is_refused_by_name(game, option, value):
 
 
 def test_an_unknown_game_is_refused():
-    with pytest.raises(ValueError, match="crazy_eights or black_jack, not 'uno'"):
-        Game("uno")
+    with pytest.raises(ValueError, match="crazy_eights or black_jack or uno, not 'whot'"):
+        Game("whot")
 
 
 def test_numpy_numbers_give_plain_json():

@@ -56,7 +56,7 @@ def test_stored_version_1_records_replay_to_the_same_cards(name):
     """Each passes through a reshuffle. If one fails, the deal has changed, and users' records are void."""
     golden = json.loads((GOLDEN / f"{name}_v1.json").read_text())
     game = Game.from_record(golden["record"])
-    assert game.record() == golden["record"]
+    assert game.record() == golden["record"] | {"version": 2}
     assert (hands_of(game), game.scores) == (golden["hands"], golden["scores"])
 
 
@@ -65,8 +65,8 @@ def test_stored_version_1_records_replay_to_the_same_cards(name):
     [
         ({"format": "other"}, "format"),
         ({"version": 3}, "version: this release reads .*not 3"),
-        ({"game": "uno"}, "game"),
-        ({"players": 9}, "players"),
+        ({"game": "whot"}, "game"),
+        ({"players": 11}, "players"),
         ({"players": "2"}, "players"),
         ({"match": "no"}, "match"),
         ({"calls": "manual"}, "calls"),

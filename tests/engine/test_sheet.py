@@ -3,15 +3,16 @@
 import re
 
 import pytest
-from house_tables import house_table
+from house_tables import any_table
 
 from eights.cli import main
 from eights.cli.options import assigned
 from eights.engine.rules.house import KEYS, rules_of
+from eights.engine.rules.names import PLAYING_CARDS
 from eights.engine.rules.options import Options
 from eights.engine.rules.sheet import cards_in_words, rule_sheet
 
-BASE = {"draw_limit": 1, "pick_up": {"7": 2}}
+BASE = {"draw_limit": 1, "pick_up": {"7": 2}, "reverse": ["A"]}
 ANOTHER_VALUE = {
     "pack": 32,
     "jokers": 1,
@@ -27,6 +28,10 @@ ANOTHER_VALUE = {
     "turn_after_pick_up": True,
     "wild_on_wild": False,
     "only_drawn": True,
+    "packs": 2,
+    "reverse_skips": True,
+    "target": 70,
+    "points": {"7": 3},
 }
 
 
@@ -46,7 +51,7 @@ def test_every_key_shows_on_the_sheet(key):
 
 def test_any_rules_are_told_in_sentences_that_any_terminal_can_print():
     for seed in range(200):
-        table = house_table(seed)
+        table = any_table(seed)
         for sentences in sheet(game=table["game"], players=table["players"], rules=table["rules"]).values():
             assert all(re.fullmatch(r'[A-Z0-9"][ -~]+\w\.', sentence) for sentence in sentences)
 
@@ -61,7 +66,7 @@ def test_any_rules_are_told_in_sentences_that_any_terminal_can_print():
     ],
 )
 def test_cards_are_named_as_players_name_them(cards, words):
-    assert cards_in_words(rules_of("crazy_eights", {"skip": cards}).skip) == words
+    assert cards_in_words(rules_of("crazy_eights", {"skip": cards}).skip, PLAYING_CARDS) == words
 
 
 def test_mau_mau_in_words():

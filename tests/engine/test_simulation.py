@@ -2,11 +2,12 @@
 
 import copy
 import json
+from collections import Counter
 
 import numpy as np
 import pytest
-from house_tables import dealt_and_ending, house_table
-from playing import DECKS, PACK, TABLES, hands_of, play, position, random_play
+from house_tables import any_table, dealt_and_ending, rules_at
+from playing import DECKS, PACK, TABLES, hands_of, play, position, random_play, slots_of
 from sample_views import VIEW, foreign_views, only_required
 from scipy.stats import chisquare
 
@@ -14,7 +15,7 @@ from eights.agents import load
 from eights.engine import FEATURES, MOVES, Batch, Game, IllegalMove
 from eights.envs import black_jack_v0
 
-ALL_TABLES = [*TABLES, *map(house_table, range(6000, 6120))]
+ALL_TABLES = [*TABLES, *map(any_table, range(6000, 6120))]
 
 
 def decisions(tables, every):
@@ -42,11 +43,11 @@ def test_a_guessed_game_shows_its_seat_the_same_view_and_holds_no_card_that_was_
 
         hands = hands_of(guess)
         placed = [view["top"], *view["discards"], *(card for hand in hands for card in hand)]
-        assert len(set(placed)) == len(placed)
+        assert Counter(placed) <= Counter(rules_at(game.record()).deck)
         for feature, step in (("next_holds", 1), ("previous_holds", -1)):
             chances = game.observation(seat)[FEATURES[feature]]
             rival = hands[(seat + step * view["direction"]) % game.players]
-            assert all(chances[DECKS["black_jack"].index(card)] for card in rival), game.record()
+            assert all(chances[slots_of(game.name).index(card)] for card in rival), game.record()
 
 
 @pytest.mark.parametrize(

@@ -80,10 +80,10 @@ def test_a_missing_required_key_is_named(key):
 @pytest.mark.parametrize(
     ("field", "value"),
     [
-        ("game", "uno"),
+        ("game", "whot"),
         *(("seat", seat) for seat in (-1, 2, 6, "0", True, 0.5)),
         *(("hand", [card, *VIEW["hand"][1:]]) for card in ("1H", "8S", "X1", "draw", 32)),
-        *(("hand_sizes", sizes) for sizes in ([7], [6, 7], [7, -1], [7, 45], [7, 300], [7] * 7)),
+        *(("hand_sizes", sizes) for sizes in ([7], [6, 7], [7, -1], [7, 45], [7, 300], [7] * 11)),
         *(("top", card) for card in ("7H", "X2", None)),
         ("suit", "X"),
         *(("legal", [move]) for move in ("2C", "end", "fold")),
@@ -98,7 +98,7 @@ def test_a_missing_required_key_is_named(key):
         ("starter", "draw"),
         ("history", [{"seat": 2, "move": "draw"}]),
         ("history", [{"seat": 1, "move": "cheat"}]),
-        ("history", [{"seat": 1, "move": "draw", "took": 55}]),
+        ("history", [{"seat": 1, "move": "draw", "took": 109}]),
         ("history", [{"seat": 1, "move": "pass"}] * 10_001),
     ],
 )

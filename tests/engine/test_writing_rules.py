@@ -260,9 +260,9 @@ def test_a_record_or_a_view_never_opens_a_file(tmp_path):
         observe(game.view(0) | {"house_rules": path})
 
 
-def test_a_view_may_name_a_preset_and_an_apps_own_rules_key_is_ignored():
+def test_a_view_may_name_a_preset_and_an_apps_own_key_is_ignored():
     game = Game(seed=1, rules="switch")
-    view = game.view(game.turn) | {"house_rules": "Switch", "rules": {"ours": 1}}
+    view = game.view(game.turn) | {"house_rules": "Switch", "variant": {"ours": 1}}
     assert np.array_equal(observe(view), game.observation(game.turn))
 
 
