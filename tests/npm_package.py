@@ -23,6 +23,7 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "frontends" / "js"
 PATIENCE_MS = 120_000
 QUIET = os.environ | {"NO_COLOR": "1", "NEXT_TELEMETRY_DISABLED": "1"}
+SEEDED_DEAL = "let state = 1; Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647;"
 IN_NODE = """
 import { createInterface } from "node:readline";
 import { call } from "./cases.mjs";
@@ -80,7 +81,8 @@ def assert_same_as_python(views, answers, source="champion"):
     for view, answer in zip(views, answers, strict=True):
         assert "error" not in answer, view
         advice = opponent.advise(view)
-        assert np.array_equal(answer["observation"], observe(view)), view
+        assert np.array_equal(answer["observation"], observe(view, version=3)), view
+        assert answer["size"] == len(observe(view)), view
         assert answer["win_chance"] == pytest.approx(advice.win_chance, abs=1e-4), view
         theirs, ours = answer["probabilities"], advice.probabilities
         assert theirs == pytest.approx(ours, rel=1e-3, abs=0), view

@@ -22,10 +22,31 @@ VIEW = {
 AS_TYPED = VIEW | {"hand": ["10♥", "8s", " K♦️", "3♧"], "top": "10d", "suit": "Diamonds"}
 AS_TYPED["legal"] = AS_TYPED["hand"][:3]
 TYPED = dict(zip(VIEW["legal"], AS_TYPED["legal"], strict=True))
+UNO_VIEW = {
+    "game": "uno",
+    "seat": 2,
+    "hand": ["7R", "7R", "SB", "DY", "WW", "W4"],
+    "hand_sizes": [3, 9, 6],
+    "top": "7Y",
+    "suit": "Y",
+    "legal": ["7R", "DY", "WW", "draw"],
+}
+UNO_AS_TYPED = UNO_VIEW | {"top": "y-7", "suit": "Yellow"}
+UNO_AS_TYPED["hand"] = ["red 7", "R7", "blue_skip", "Y+2", "wild", "Wild Draw Four"]
+UNO_AS_TYPED["legal"] = ["red 7", "red 7", "Y+2", "wild", "Draw"]
+UNO_TYPED = dict(zip(UNO_VIEW["legal"], UNO_AS_TYPED["legal"][1:], strict=True))
 
 WRONG_VIEWS = [
     *((key, {name: value for name, value in VIEW.items() if name != key}) for key in REQUIRED),
-    ("game", VIEW | {"game": "uno"}),
+    ("game", VIEW | {"game": "bridge"}),
+    ("houseRules", VIEW | {"houseRules": "mau_mau"}),
+    ("hand[0]", VIEW | {"game": "uno"}),
+    ("suit", UNO_VIEW | {"suit": "hearts"}),
+    ("top", UNO_VIEW | {"top": "7R"}),
+    ("discards", UNO_VIEW | {"discards": ["W4"] * 4}),
+    ("house_rules", UNO_VIEW | {"house_rules": "mau_mau"}),
+    ("phase", UNO_VIEW | {"phase": "naming"}),
+    ("stock", VIEW | {"stock": 55}),
     ("hand[1]", VIEW | {"hand": ["TH", "1S", "KD", "3C"]}),
     ("hand", VIEW | {"hand": ["TH", "8S", "KD", "10h"]}),
     ("hand", VIEW | {"hand": ["TH", "8S", "KD", "X1"]}),
@@ -41,8 +62,8 @@ WRONG_VIEWS = [
     ("hand_sizes", VIEW | {"hand_sizes": [4]}),
     ("hand_sizes", VIEW | {"hand_sizes": [2, 5]}),
     ("hand_sizes", VIEW | {"hand_sizes": [48, 4]}),
-    ("hand_sizes", VIEW | {"hand_sizes": [2, 4, 1, 1, 1, 1, 1]}),
-    ("hand_sizes[0]", VIEW | {"hand_sizes": [55, 4]}),
+    ("hand_sizes", VIEW | {"hand_sizes": [2, 4, *[1] * 9]}),
+    ("hand_sizes[0]", VIEW | {"hand_sizes": [109, 4]}),
     ("legal", VIEW | {"legal": []}),
     ("legal", VIEW | {"legal": ["2D"]}),
     ("legal", VIEW | {"legal": ["end"]}),

@@ -1,10 +1,10 @@
-"""Real decisions from every kind of table: the standard ones, the presets and random house rules."""
+"""Real decisions from every kind of table: the standard ones, the presets, UNO and random house rules."""
 
 import functools
 import itertools
 import random
 
-from house_tables import house_table
+from house_tables import any_table, house_table
 from playing import random_play
 
 from eights.engine import Game
@@ -24,7 +24,15 @@ PRESET_TABLES = [
     for preset in FULL_SIZE_PRESETS
     for players in range(2, 7)
 ]
-EVERY_TABLE = [*STANDARD_TABLES, *PRESET_TABLES, *map(house_table, range(45))]
+WIDE_TABLES = [
+    *({"game": "uno", "players": players, "match": players % 2 == 1} for players in (2, 3, 4, 7, 10)),
+    {"game": "crazy_eights", "players": 9, "match": True},
+    {"game": "black_jack", "players": 7, "calls": "manual"},
+    {"game": "crazy_eights", "players": 8, "rules": {"preset": "mau_mau", "packs": 2}},
+]
+"""Those with copies or more than six seats."""
+RANDOM_TABLES = [*map(house_table, range(17)), *map(any_table, range(45))]
+EVERY_TABLE = [*STANDARD_TABLES, *PRESET_TABLES, *WIDE_TABLES, *RANDOM_TABLES]
 
 
 def decisions_at(table, seed=0):
@@ -39,7 +47,7 @@ def decisions_at(table, seed=0):
 
 @functools.cache
 def views_everywhere(each):
-    """So many from each of 100 tables."""
+    """So many from each of 125 tables."""
     return [
         view
         for seed, table in enumerate(EVERY_TABLE)

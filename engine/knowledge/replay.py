@@ -114,8 +114,7 @@ def table_of(view: View, infer: bool = True) -> Tables:
     given["discards"] = None if view.discards is None else bag_of(view.discards)
     is_whole = infer and view.history is not None and view.starter is not None and table["top"] == view.top
     if is_whole:
-        pile = common(Bag(*table["discards"].item()), minus(deck, bag_of([*view.hand, view.top])))
-        inferred = {"discards": pile, "debt": table["debt"], "direction": table["direction"]}
+        inferred = {"discards": pile_of(view, table), "debt": table["debt"], "direction": table["direction"]}
         given |= {key: value for key, value in inferred.items() if given[key] is None}
     discards = given["discards"] or Bag(0)
     if view.stock is None:
@@ -137,7 +136,7 @@ def table_of(view: View, infer: bool = True) -> Tables:
         "debt": given["debt"] or 0,
         "direction": given["direction"] or 1,
         "legal": set_of(view.spellings),
-        **_turn_in_progress(view, table),
+        **turn_in_progress(view, table),
     }
     for field, value in public.items():
         table[field] = value
@@ -145,6 +144,12 @@ def table_of(view: View, infer: bool = True) -> Tables:
     if view.legal and 2 <= len(staying) < view.players:
         _seat_only(staying, tables)
     return tables
+
+
+def pile_of(view: View, replay: Any) -> Bag:
+    """The discards of a replayed table, but for any copies that the view shows elsewhere."""
+    elsewhere = bag_of([*view.hand, view.top])
+    return common(Bag(*replay["discards"].item()), minus(view.options.in_force.deck, elsewhere))
 
 
 def _seat_only(staying: list[int], tables: Tables) -> None:
@@ -176,7 +181,7 @@ def _leader(view: View) -> int:
     return (first - steps + 1) % view.players
 
 
-def _turn_in_progress(view: View, replay: Any) -> dict[str, int]:
+def turn_in_progress(view: View, replay: Any) -> dict[str, int]:
     """As the view states it, or else as its legal moves and its history tell it."""
     rules, legal = view.options.in_force, set_of(view.spellings)
     is_mine = replay["turn"] == view.seat
@@ -237,6 +242,37 @@ def _replay(
         see_event(table, seat, move, max(_cards_gained(move, took), 0))
         top_is_known |= _cards_gained(move, took) < 0
 
+    _resize_hands(table, hand_sizes)
+
+
+@kernel
+def watch_event(tables: TableArray, seat: int, move: int, took: int, is_first: bool) -> None:
+    """Take a replayed table, whose starter is known, one event further."""
+    table = tables[0]
+    if is_first and not _meets_debt(table, move, took):
+        table.debt = 0
+    if not _belongs_to_turn(table, seat, move):
+        begin_turn(table, seat)
+    _replay_move(table, move, True)
+    _replay_taking(table, took)
+
+
+@kernel
+def watch_correction(tables: TableArray, hand_sizes: NDArray[np.int64], debt: int) -> None:
+    """Give a replayed table these figures. Cards that are in no hand and not in the pile are stock."""
+    table = tables[0]
+    _resize_hands(table, hand_sizes)
+    table.debt = debt
+    free = size(table.deck) - 1
+    for held in hand_sizes:
+        free -= held
+    table.stock_size = max(free - size(table.discards), 0)
+    if is_time_to_reshuffle(table):
+        see_reshuffle(table, free)
+
+
+@rule
+def _resize_hands(table: Table, hand_sizes: NDArray[np.int64]) -> None:
     for seat in range(table.players):
         player = table.seats[seat]
         if player.held != hand_sizes[seat]:

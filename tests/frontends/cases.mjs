@@ -5,7 +5,7 @@ import { OpponentFile } from "./node_modules/eights/src/agents/opponent-file.js"
 import { historyOf } from "./node_modules/eights/src/knowledge/history.js";
 import { tableOf } from "./node_modules/eights/src/knowledge/replay.js";
 import { parseView } from "./node_modules/eights/src/knowledge/view.js";
-import { parseMove } from "./node_modules/eights/src/rules/names.js";
+import { VARIANTS } from "./node_modules/eights/src/rules/variants.js";
 
 const described = (error) => ({ error: error.message, type: error.name });
 const orError = (promise) => promise.catch(described);
@@ -16,7 +16,11 @@ const cases = {
   /** Each view's observation and advice, or its error. The calls overlap, as a careless page's would. */
   async advise({ views, source, options }) {
     const opponent = await load(source, options);
-    const answer = async (view) => ({ ...(await opponent.advise(view)), observation: [...observe(view)] });
+    const answer = async (view) => ({
+      ...(await opponent.advise(view)),
+      observation: [...observe(view, 3)],
+      size: observe(view).length,
+    });
     return Promise.all(views.map((view) => orError(answer(view))));
   },
 
@@ -30,8 +34,9 @@ const cases = {
     const files = {};
     const answer = async ({ model, view }) => {
       files[model] ??= OpponentFile.open(new URL(import.meta.resolve(`eights/models/${model}`)));
-      const { logits } = await (await files[model]).run(tableOf(parseView(view), false));
-      return Object.fromEntries(view.legal.map((move) => [move, logits[parseMove(move)]]));
+      const checked = parseView(view);
+      const { logits } = await (await files[model]).run(tableOf(checked, false));
+      return Object.fromEntries(checked.legal.map(({ move, spelling }) => [spelling, logits[move]]));
     };
     return Promise.all(vectors.map(answer));
   },
@@ -47,7 +52,18 @@ const cases = {
     return Promise.all(calls.map(result).map(orError));
   },
 
-  histories: async (views) => views.map((view) => [...historyOf(parseView(view))]),
+  /** What each spelling stands for in a game: as a move, a card, a suit, and in a list. */
+  async spellings({ game, texts }) {
+    const { parseMove, parseCard, parseSuit, parseRankOrCard } = VARIANTS[game].naming;
+    const meaning = async (parse, text) => String(parse(text));
+    const meanings = (text) =>
+      [parseMove, parseCard, parseSuit, parseRankOrCard].map((parse) =>
+        meaning(parse, text).catch(() => null),
+      );
+    return Promise.all(texts.map((text) => Promise.all(meanings(text))));
+  },
+
+  histories: async (views) => views.map((view) => [...historyOf(tableOf(parseView(view)))]),
 
   refusals: (calls) => Promise.all(calls.map((call) => orError(load(...call)))),
 

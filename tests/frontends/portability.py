@@ -10,6 +10,7 @@ from views_everywhere import views_everywhere
 from write_vectors import MODELS, VECTORS, model_for, outputs_for, shipped_sessions
 
 from eights.agents.networks.opponent_file import session_for
+from eights.engine import moves_of
 
 IN_AN_OLD_RUNTIME = """
 import json, sys, numpy, onnxruntime
@@ -75,7 +76,7 @@ def test_next(app_with, browser, bundler):
 
 
 def test_node_agrees_with_python_on_ten_thousand_views(node):
-    views, sessions = views_everywhere(100), shipped_sessions()
+    views, sessions = views_everywhere(80), shipped_sessions()
     assert len(views) == 10_000
     assert_same_as_python(views, node("advise", {"views": views}))
     logits = node("logits", [{"view": view, "model": model_for(view)} for view in views])
@@ -98,7 +99,7 @@ def test_shipped_and_newly_trained_files_give_the_same_logits_in_onnxruntime_1_1
         (
             str(path),
             vector["observation"],
-            [shipped["actions"].index(move) for move in vector["view"]["legal"]],
+            list(map(moves_of(vector["view"]["game"]).index, vector["view"]["legal"])),
         )
         for path, vector in cases
     ]

@@ -1,5 +1,6 @@
 """The npm package as `npm pack` makes it, held against Python in Node."""
 
+import contextlib
 import json
 import random
 import re
@@ -7,27 +8,38 @@ import re
 import numpy as np
 import onnx
 import pytest
-from house_tables import random_changes
+from house_tables import any_changes
 from hypothesis import given
 from npm_package import ROOT, assert_same_as_python
 from onnx import TensorProto, helper, numpy_helper
 from playing import seeded
-from sample_views import AS_TYPED, REQUIRED, VIEW, WRONG_VIEWS, damaged_views, foreign_views
+from sample_views import (
+    AS_TYPED,
+    REQUIRED,
+    UNO_AS_TYPED,
+    UNO_VIEW,
+    VIEW,
+    WRONG_VIEWS,
+    damaged_views,
+    foreign_views,
+)
 from views_everywhere import views_everywhere
 from write_vectors import VECTORS
 
 from eights.agents import LEVELS, load
 from eights.agents.networks.levels import FRAILTIES, Frailty
 from eights.agents.networks.opponent_file import metadata_for
-from eights.engine import MOVES, Game, history_of, observe
-from eights.engine.knowledge.view import View
+from eights.engine import MOVES, Game, history_of, moves_of, observe
+from eights.engine.knowledge.layout import OBSERVATION_SIZES
+from eights.engine.rules.house import KEYS
+from eights.engine.rules.variants import GAMES, variant_of
 
 CHAMPION = ROOT / "models" / "crazy_eights.onnx"
 
 
 def save_linear(path, games, version, outputs=("logits", "value"), value_operator="Sigmoid"):
     """An opponent with random weights, whose answer changes with every number that it is shown."""
-    size, actions = (330, 58) if version == 1 else (830, 64)
+    size, actions = OBSERVATION_SIZES[version], 58 if version == 1 else 64
     weights = np.random.default_rng(0).normal(0, 0.1, (size, actions + 1)).astype(np.float32)
     nodes = [
         helper.make_node("MatMul", ["observation", "policy"], ["logits"]),
@@ -54,7 +66,7 @@ def save_linear(path, games, version, outputs=("logits", "value"), value_operato
 
 @pytest.fixture(scope="module")
 def linear(app):
-    return save_linear(app / "linear.onnx", ["crazy_eights", "black_jack"], 2)
+    return save_linear(app / "linear.onnx", GAMES, 3)
 
 
 def assert_same_answers_and_refusals(node, views, source):
@@ -75,14 +87,16 @@ def test_node_gives_the_test_vectors(node):
     vectors = json.loads(VECTORS.read_text())["vectors"]
     answers = node("advise", {"views": [vector["view"] for vector in vectors]})
     for vector, answer, logits in zip(vectors, answers, node("logits", vectors), strict=True):
-        assert np.array_equal(answer["observation"], np.float32(vector["observation"]))
+        assert np.array_equal(
+            answer["observation"][: len(vector["observation"])], np.float32(vector["observation"])
+        )
         assert logits == pytest.approx(vector["logits"], abs=1e-3, rel=0)
         assert answer["win_chance"] == pytest.approx(vector["value"], abs=1e-4)
         assert answer["move"] == vector["move"]
 
 
 def test_the_champion_is_pythons_at_every_table(node):
-    views = views_everywhere(5)
+    views = views_everywhere(4)
     assert_same_as_python(views, node("advise", {"views": views}))
 
 
@@ -90,21 +104,29 @@ def test_views_with_gaps_and_impossible_histories_are_read_as_python_reads_them(
     chooser = random.Random(0)
 
     def loosened(view):
+        kept = (*REQUIRED, "house_rules") if len(observe(view)) == OBSERVATION_SIZES[3] else REQUIRED
         history = list(view["history"])
         for _ in range(chooser.choice([0, 0, 1, 20])):
-            move = chooser.choice([*MOVES, *["draw", "pass", "penalty", "skip", " Reshuffle"] * 8])
+            common = ["draw", "pass", "penalty", "skip", " Reshuffle"]
+            move = chooser.choice([*moves_of(view["game"]), *common * 8])
             event = {"seat": chooser.randrange(len(view["hand_sizes"])), "move": move}
             history.insert(chooser.randint(0, len(history)), event | {"took": chooser.choice([None, 0, 2])})
         changed = view | {"history": history, "legal": view["legal"] + chooser.choice([[], [], ["draw"]])}
-        return {key: value for key, value in changed.items() if key in REQUIRED or chooser.random() < 0.75}
+        if chooser.random() < 0.3:  # Some rivals have left.
+            sizes = enumerate(view["hand_sizes"])
+            changed["hand_sizes"] = [
+                n * (seat == view["seat"] or chooser.random() < 0.6) for seat, n in sizes
+            ]
+        return {key: value for key, value in changed.items() if key in kept or chooser.random() < 0.75}
 
     longest = VIEW | {"history": [{"seat": 0, "move": "draw"}, {"seat": 0, "move": "9S"}] * 5000}
     seatless = VIEW | {"history": [{"move": "reshuffle"}, {"seat": None, "move": "skip"}]}
     own_keys = VIEW | {"seed": "mine", "turn": None, "phase": "playing"}
     views = [
-        *map(loosened, views_everywhere(5)),
+        *map(loosened, views_everywhere(4)),
         *foreign_views()[::6],
         AS_TYPED,
+        UNO_AS_TYPED,
         longest,
         seatless,
         own_keys,
@@ -139,7 +161,9 @@ def test_a_move_that_wins_a_single_hand_at_once_is_sure_to(node, linear, table, 
 
 def test_a_version_1_opponent_plays_a_house_table_as_in_python(node, tmp_path):
     source = save_linear(tmp_path / "old.onnx", ["crazy_eights"], 1)
-    views = [view for view in views_everywhere(5) if view["game"] == "crazy_eights" and "house_rules" in view]
+    views = [
+        view for view in views_everywhere(4) if view["game"] == "crazy_eights" and len(observe(view)) == 830
+    ]
     by_greedy = 0
     for view, answer in zip(views, node("advise", {"views": views, "source": source}), strict=True):
         if set(view["legal"]) <= set(MOVES[:58]):
@@ -150,6 +174,50 @@ def test_a_version_1_opponent_plays_a_house_table_as_in_python(node, tmp_path):
             assert answer["win_chance"] == pytest.approx(load(source).advise(view).win_chance, abs=1e-4)
             by_greedy += 1
     assert by_greedy > 5
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_file_is_refused_with_the_reason_at_a_table_that_it_cannot_see(node, tmp_path, version):
+    source = save_linear(tmp_path / "old.onnx", ["crazy_eights"], version)
+    views = [VIEW | {"house_rules": {"packs": 2}}, VIEW | {"hand_sizes": [2, 4, 1, 1, 1, 1, 1]}]
+    copies, seats = (answer["error"] for answer in node("advise", {"views": views, "source": source}))
+    assert f"reads observation version {version}, and a table with copies of a card needs" in copies
+    assert "a table with more than 6 seats needs version 3" in seats
+
+
+@pytest.mark.parametrize("options", [{"temperature": 100}, {"level": "easy"}, {"level": "medium"}], ids=str)
+def test_the_champion_alone_names_only_a_suit_that_the_pack_has(node, linear, options):
+    rules = {"pack": ["8H", "2H", "3H", "4H", "8S", "2S", "3S", "4S"], "deal": 2}
+    game = Game.from_position(hands=[["8H", "8S"], ["3S"]], top="2H", rules=rules)
+    game.play("8H")
+    asked = {"views": [game.view(0)] * 40, "options": options | {"seed": 0}}
+    assert set(node("act", asked)) <= {"suit:H", "suit:S"}
+    assert "suit:C" in node("act", asked | {"source": linear})
+
+
+@pytest.mark.parametrize("game", ["crazy_eights", "uno"])
+def test_every_spelling_means_what_it_means_in_python(node, game):
+    naming = variant_of(game).naming
+    words = [
+        *naming.suits,
+        *naming.suit_words,
+        *naming.ranks,
+        *naming.rank_words,
+        *naming.jokers,
+        "",
+        "suit:",
+    ]
+    words += [*naming.other_suits, *naming.other_ranks, *naming.other_jokers, "♥", "♧", "call:", "last_card"]
+    texts = [one + between + other for one in words for between in " -_" for other in words]
+
+    def meaning(parse, text):
+        with contextlib.suppress(ValueError):
+            return str(parse(text))
+
+    parsers = naming.parse_move, naming.parse_card, naming.parse_suit, naming.parse_rank_or_card
+    wanted = [[meaning(parse, text) for parse in parsers] for text in texts]
+    assert node("spellings", {"game": game, "texts": texts}) == wanted
+    assert {meanings[0] for meanings in wanted} >= set(map(str, range(56)))
 
 
 def test_rules_are_spelled_and_refused_as_in_python(node, linear):
@@ -192,18 +260,22 @@ def test_rules_are_spelled_and_refused_as_in_python(node, linear):
         ),
         *("X1", "QS", "draw", "2: 2, QS=5", "{2:2 K:1}", "2:2:2", ["2:2", "2:3"], {"2": 2.0, "2♥": "5"}),
         *("X", "joker", "x: 5", {"Jokers": 2}, 36, " 32", "32, 7", "7 8 T K", ["T", "K", "8S", "7C"], "[]"),
+        *("Same-Rank", "matching", 100, 101, 10_001, "7♥ 7H 8 T K", {"T": 0, "K": 100}, "mau_mau"),
+        *("S R", "red 7, wild", "W4", "W", "draw two: 4; +4 = 6", {"skip": 5}, "wild draw four", "7 R"),
         *({"2": 0}, {"X1": 2}, {"q": 1, "Q": 2}, {"T": 3, "10": 3}),
     ]
     chooser = random.Random(0)
     rules = [
-        *({key: value} for key in View(**VIEW).options.in_force.written() for value in values),
-        *(random_changes(chooser) for _ in range(150)),
+        *({key: value} for key in [*KEYS, "preset"] for value in values),
+        *({"preset": "switch", "points": {"A": 3, "KH": 0}}, {"Preset": "tiny", "pack": 32, "skip": "K"}),
+        {"pack": ["7", "8", "T", "K"], "points": "7:0 8:0 T:0 K:0"},
         *("Mau-Mau", " mau mau\r\n", "uno", "ours.toml", "constructor", {}, {"Draw-Limit": 2}),
         *({"skip": "Q", "SKIP": "K"}, {"__proto__": 1}),
     ]
     view = VIEW | {"hand": ["TH", "8S", "KD", "7C"]}
-    games = ("crazy_eights", "black_jack")
-    views = [view | {"game": chooser.choice(games), "house_rules": changes} for changes in rules]
+    plain = [view, view | {"game": "black_jack"}, UNO_VIEW]
+    views = [chooser.choice(plain) | {"house_rules": changes} for changes in rules]
+    views += [each | {"house_rules": any_changes(chooser, each["game"])} for each in plain * 50]
     assert 200 < len(assert_same_answers_and_refusals(node, views, linear)) < len(views) - 200
 
     typos = node(
@@ -259,7 +331,7 @@ def test_a_seed_repeats_choices_that_follow_the_probabilities(node, linear):
 
 @pytest.mark.parametrize("level", FRAILTIES)
 def test_a_level_thinks_forgets_and_lapses_as_in_python_and_as_often(node, linear, monkeypatch, level):
-    views, frailty = views_everywhere(5), FRAILTIES[level]
+    views, frailty = views_everywhere(4), FRAILTIES[level]
     answers = node("advise", {"views": views, "source": linear, "options": {"level": level, "seed": 1}})
     shares = {
         Frailty(0, 0): 1 - frailty.forgets,
@@ -338,7 +410,7 @@ def test_what_cannot_be_loaded_is_refused_with_its_cause(node, tmp_path):
         "no such file": [str(tmp_path / "absent.onnx")],
         "is not a whole, self-contained ONNX model": [str(ROOT / "pyproject.toml")],
         "its metadata names no game": with_metadata("foreign.onnx", game="chess"),
-        "its feature_version is 3; this release reads 1": with_metadata("newer.onnx", feature_version="3"),
+        "its feature_version is 4; this release reads 1": with_metadata("newer.onnx", feature_version="4"),
         "do not fit black_jack": [save_linear(tmp_path / "mislabelled.onnx", ["black_jack"], 1)],
     }
     for cause, answer in zip(calls, node("refusals", list(calls.values())), strict=True):

@@ -11,6 +11,7 @@ from npm_package import (
     PACKAGE,
     PATIENCE_MS,
     ROOT,
+    SEEDED_DEAL,
     assert_same_as_python,
     chromium,
     hosting,
@@ -22,7 +23,6 @@ from views_everywhere import views_everywhere
 EXAMPLE = (ROOT / "examples" / "opponent_in_a_page.html").read_text(encoding="utf-8")
 IMPORT_MAP = re.search(r'<script type="importmap">.*?</script>', EXAMPLE, re.DOTALL)[0]
 VITE = PACKAGE / "node_modules" / ".bin" / "vite"
-SEEDED_DEAL = "let state = 1; Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647;"
 
 
 @pytest.fixture(scope="module")

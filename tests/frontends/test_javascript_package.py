@@ -5,12 +5,12 @@ import re
 import shutil
 
 import pytest
-from npm_package import PACKAGE, ROOT, run, save_for_the_runtime
+from npm_package import PACKAGE, ROOT, SEEDED_DEAL, run, save_for_the_runtime
 from sample_views import VIEW, lays_as_in_the_examples
 from views_everywhere import views_everywhere
 
 from eights.agents import load
-from eights.engine.knowledge.view import View
+from eights.engine.knowledge.view import View, parse_view
 
 CHAMPION = ROOT / "models" / "crazy_eights.onnx"
 
@@ -50,6 +50,13 @@ def test_the_node_example_runs(app):
     assert lays_as_in_the_examples() in run("node", "opponent_in_node.mjs", cwd=app)
 
 
+def test_an_uno_app_with_its_own_engine_and_names_seats_the_champion(app):
+    shutil.copy(ROOT / "examples" / "uno_in_node.mjs", app)
+    (app / "seeded.mjs").write_text(SEEDED_DEAL)
+    printed = run("node", "--import", "./seeded.mjs", "uno_in_node.mjs", "10", cwd=app)
+    assert re.match(r"The champion wins \d+ of 10 hands", printed)
+
+
 def test_the_manuals_javascript_runs_and_gives_a_wild_card_with_its_suit(app):
     blocks = re.findall("```js\n(.*?)```", (ROOT / "docs" / "frontends.md").read_text("utf-8"), re.DOTALL)
     program = "".join(block for block in blocks if ".onnx" not in block)
@@ -80,12 +87,13 @@ def test_the_source_fits_its_published_types():
 
 
 def test_a_users_typescript_finds_the_types_with_every_key_of_a_view_and_of_the_rules(app):
-    view = views_everywhere(5)[-1] | {"house_rules": {}}
+    view = views_everywhere(4)[-1] | {"house_rules": {}}
     assert view.keys() == View.model_fields.keys()
+    rules = parse_view(VIEW).options.in_force.written() | {"preset": "switch"}
     (app / "user.mts").write_text(f"""
         import {{ load, Memory, type RuleChanges, type View }} from "eights";
         const view: Required<View> = {json.dumps(view)};
-        const rules: Required<RuleChanges> = {json.dumps(View(**VIEW).options.in_force.written())};
+        const rules: Required<RuleChanges> = {json.dumps(rules)};
         const memory = new Memory("crazy_eights", {{ starter: "7H", rules }});
         const move: string = await (await load()).act(memory.view(0, view.hand, view.legal));
         // @ts-expect-error: six required keys are missing.

@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from views_everywhere import EVERY_TABLE
 
-from eights.engine import Game, Memory, observe
+from eights.engine import FEATURES, MOVES, Game, Memory, observe
 
 HAND = ["2C", "3C", "4C", "5C", "6C", "7C", "9C"]
+UNO_HAND = ["1Y", "1Y", "2Y", "3G", "4G", "SB", "WW"]
 SAVED = {
     "format": "eights-memory",
     "version": 1,
@@ -59,7 +60,7 @@ def remember(request):
 
 def test_it_writes_the_games_own_views_without_being_told_how_many_cards_were_taken(remember):
     compared = 0
-    for seed, table in enumerate(EVERY_TABLE[::3]):
+    for seed, table in enumerate(EVERY_TABLE[::4]):
         game, chooser = Game(**table, seed=seed), random.Random(seed)
         first = game.view(0)
         options = {key: first[key] for key in ("starter", "calls", "scores", "target")}
@@ -121,7 +122,7 @@ def test_both_languages_save_the_same_data_and_restore_it(remember):
     *_, saved, view = remember(
         "crazy_eights", options, [["see", 0, "2♥"], ["see", 1, "draw"], ["save"], look]
     )
-    assert saved == SAVED
+    assert saved == SAVED | {"version": 2}
     for data in (SAVED, "\ufeff" + json.dumps(SAVED, indent=2)):
         assert remember("black_jack", {"starter": "2C"}, [["restore", data], look]) == [None, view]
 
@@ -133,14 +134,16 @@ def test_both_languages_save_the_same_data_and_restore_it(remember):
         ({}, "format"),
         ([], "object"),
         (json.dumps(SAVED)[:-9], "JSON"),
-        (SAVED | {"version": 2}, "version"),
-        (SAVED | {"game": "uno"}, "game"),
+        (SAVED | {"version": 3}, "version"),
+        (SAVED | {"game": "bridge"}, "game"),
         (SAVED | {"players": "2"}, "players"),
         (SAVED | {"scores": [0, None]}, "scores"),
         (SAVED | {"scores": None}, "scores"),
         (SAVED | {"rules": "pyproject.toml"}, "unknown preset"),
         (SAVED | {"events": [{"seat": 0, "move": "2Z"}]}, "events[0].move"),
         (SAVED | {"events": [{"seat": 0, "move": "draw"}]}, "events[0].took"),
+        (SAVED | {"events": [{"move": "correct", "hand_sizes": [7], "debt": 0}]}, "events[0].hand_sizes"),
+        (SAVED | {"events": [7]}, "events[0]: "),
         (SAVED | {"events": SAVED["events"] * 2}, "events[2].move: 2H is already on top"),
         (SAVED | {"events": [{"seat": 0, "move": "pass"}] * 10_001}, "at most 10000 events"),
     ],
@@ -150,6 +153,114 @@ def test_damaged_data_is_refused_by_field(remember, data, named):
     (refusal,) = remember("crazy_eights", {"starter": "TH"}, [["restore", data]])
     assert refusal["error"].startswith("bad saved memory: ")
     assert named in refusal["error"]
+
+
+def test_a_version_1_memory_whose_pack_wrote_a_card_twice_still_opens(remember):
+    data = SAVED | {"rules": {"Pack": "2 3 4 5 6 7 9 TH 10♥"}}
+    *_, view = remember("uno", {"starter": "1R"}, [["restore", data], ["restore"], ["view", 0, HAND[:6], []]])
+    assert view["stock"] == 29 - 6 - 9 - 2
+
+
+def test_null_calls_are_automatic_and_can_be_restored(remember):
+    options, look = {"starter": "TH", "calls": None}, ["view", 0, HAND, []]
+    before, _, after, _, of_version_1 = remember(
+        "black_jack", options, [look, ["restore"], look, ["restore", SAVED | options | {"events": []}], look]
+    )
+    assert before == after
+    assert after["calls"] == of_version_1["calls"] == "auto"
+
+
+def test_a_copy_may_be_laid_on_its_twin_but_not_one_more_than_the_pack_has(remember):
+    calls = [["see", 0, "R7"], ["see", 1, "blue 7"], ["see", 0, "red 7"], ["view", 0, UNO_HAND[:6], []]]
+    *_, refusal, view = remember("uno", {"starter": "7R"}, calls)
+    assert refusal["error"] == "bad event: move: 7R appears 3 times in the pile, but the pack has 2"
+    assert (view["discards"], view["top"]) == (["7R", "7R"], "7B")
+
+
+def test_a_correction_begins_the_history_again_and_the_rest_carries_on(remember):
+    moves = [(0, "RR"), (2, "draw"), (2, "pass"), (1, "W4"), (1, "green")]
+    look = ["view", 0, UNO_HAND[:6], ["draw"]]
+    calls = [*(["see", *move] for move in moves), look, ["correct", [6, 10, 8]], look, ["save"]]
+    *_, before, _, after, saved = remember("uno", {"starter": "5R", "players": 3}, calls)
+    assert (before["debt"], before["direction"], before["suit"]) == (4, -1, "G")
+    changes = {
+        "hand_sizes": [6, 10, 8],
+        "debt": 0,
+        "stock": before["stock"] - 4,
+        "starter": None,
+        "history": [],
+    }
+    assert after == before | changes
+    assert saved["events"][-1] == {"move": "correct", "hand_sizes": [6, 10, 8], "debt": 0}
+
+    calls = [["restore", saved], look, ["correct", [6, 10, 8], 6], ["see", 2, "draw"], look]
+    _, restored, _, _, last = remember("crazy_eights", {"starter": "TH"}, calls)
+    assert restored == after
+    assert (last["history"], last["debt"]) == ([{"seat": 2, "move": "draw", "took": 6}], 0)
+
+
+def test_a_seat_that_has_left_is_not_seated_and_its_cards_are_stock(remember):
+    def first_view(players, *calls):
+        return remember(
+            "uno", {"starter": "5R", "players": players}, [*calls, ["view", 0, UNO_HAND, ["draw"]]]
+        )[-1]
+
+    left, of_two = first_view(3, ["correct", [7, 0, 7]]), first_view(2)
+    assert left["stock"] == of_two["stock"] == 93
+    assert np.array_equal(observe(left), observe(of_two))
+
+
+@pytest.mark.parametrize(
+    ("rules", "pile", "stock"), [({}, [], 1), ({"empty_stock": "pass"}, ["TH", "2H"], 36)]
+)
+def test_hands_that_outgrow_the_stock_mean_a_reshuffle_where_the_rules_have_one(remember, rules, pile, stock):
+    calls = [
+        ["see", 0, "2H"],
+        ["see", 0, "3H"],
+        ["see", 1, "draw"],
+        ["correct", [5, 45]],
+        ["view", 0, HAND[:5], []],
+    ]
+    *_, corrected, view = remember("crazy_eights", {"starter": "TH", "rules": rules}, calls)
+    assert (set(view["discards"]), view["stock"], corrected is None) == (set(pile), stock, not pile)
+
+
+def test_nothing_false_is_inferred_from_a_reshuffle_after_a_correction(remember):
+    """The pile was not empty where the history begins, so the stock ran out sooner than it seems to."""
+    table = {
+        "rules": {"pack": ["2", "3", "4"], "deal": 3, "draw_limit": 1, "draw_by_choice": True},
+        "match": False,
+    }
+    compared = 0
+    for seed in range(12):
+        game, chooser = Game(**table, seed=seed), random.Random(seed)
+        calls, rivals_hands, told = [], [], 0
+        for moves in range(40):
+            if game.over:
+                break
+            view = game.view(game.turn)
+            calls += [["see", event["seat"], event["move"]] for event in view["history"][told:]]
+            calls += [["correct", view["hand_sizes"]]] * (moves == 4)
+            calls.append(["view", game.turn, view["hand"], view["legal"]])
+            rivals_hands.append(game.view(1 - game.turn)["hand"])
+            told = len(view["history"])
+            game.play(chooser.choice(game.legal))
+
+        options = {"starter": view["starter"], "rules": table["rules"]}
+        for view, hand in zip(
+            filter(None, remember("crazy_eights", options, calls)), rivals_hands, strict=True
+        ):
+            chances = observe(view)[FEATURES["next_holds"]]
+            assert all(chances[MOVES.index(card)] > 0 for card in hand), view
+            compared += 1
+    assert compared > 200
+
+
+def test_a_python_memory_replays_its_hand_only_once(monkeypatch):
+    memory = Memory("uno", starter="5R")
+    monkeypatch.delattr("eights.engine.knowledge.replay._replay")
+    memory.see(1, "draw")
+    assert memory.view(0, UNO_HAND, [])["hand_sizes"] == [7, 8]
 
 
 def test_a_draw_takes_what_it_is_said_to_and_a_waiting_seat_has_no_turn(remember):
@@ -166,6 +277,10 @@ def test_a_draw_takes_what_it_is_said_to_and_a_waiting_seat_has_no_turn(remember
         (["see", 0, "X1"], "bad event: move: crazy_eights has no X1"),
         (["see", 0, "9H"], "bad event: move: 9H is already on top"),
         (["see", 0, "draw", 39], "bad event: took: only 38 cards are left"),
+        (["correct", [7, 7, 7]], "bad correction: hand_sizes: must have one entry for each of the 2 seats"),
+        (["correct", [7, -1]], "bad correction: hand_sizes[1]: "),
+        (["correct", [45, 7]], "bad correction: hand_sizes: the hands cannot hold more than 51"),
+        (["correct", [7, 7], "2"], "bad correction: debt: "),
         (["view", 0, HAND, []], "bad view: hand_sizes: gives seat 0 6 cards, but hand has 7"),
         (["view", 1, HAND, ["KD"]], "bad view: legal: KD is not in hand"),
     ],
@@ -185,7 +300,7 @@ def test_a_mistake_is_named_and_changes_nothing(remember, call, cause):
     [
         ({"starter": "1H"}, "starter"),
         ({"starter": "2H", "rules": "mau_mau"}, "starter"),
-        ({"players": 7}, "players"),
+        ({"players": 11}, "players"),
         ({"rules": {"skip": "Z"}}, "skip"),
         ({"scores": [0]}, "scores"),
         ({"calls": "loud"}, "calls"),
@@ -216,7 +331,7 @@ def test_a_copy_goes_its_own_way(copied):
     memory = Memory.from_dict(SAVED)
     other = copied(memory)
     other.see(0, "9H")
-    assert memory.to_dict() == SAVED
+    assert memory.to_dict()["events"] == SAVED["events"]
     assert other.view(0, HAND[:5], [])["discards"] == ["2H", "TH"]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import onnx
 import pytest
 from sample_views import VIEW, lays_as_in_the_examples, only_required, real_views
-from write_vectors import VECTORS, outputs_for, shipped_sessions
+from write_vectors import VECTORS, observation_for, outputs_for, shipped_sessions
 
 from eights.agents import load
 from eights.engine import observe
@@ -75,7 +75,7 @@ def test_the_test_vectors_are_those_of_the_shipped_files():
     assert {vector["model"] for vector in vectors} == set(sessions)
     for vector in vectors:
         logits, value = outputs_for(vector["view"], sessions[vector["model"]])
-        assert np.array_equal(np.float32(vector["observation"]), observe(vector["view"]))
+        assert np.array_equal(np.float32(vector["observation"]), observation_for(vector["view"]))
         assert vector["logits"] == pytest.approx(logits, abs=1e-3, rel=0)
         assert vector["value"] == pytest.approx(value, abs=1e-4)
         assert vector["move"] == max(logits, key=logits.get) == load("champion").act(vector["view"])

@@ -32,7 +32,7 @@ FOLLOW_FROM_A_HISTORY = ("discards", "stock", "debt", "direction")
 
 def test_a_history_and_a_starter_tell_the_champion_as_much_as_the_keys_that_follow_from_them():
     champion, differences = load("champion"), 0
-    for view in views_everywhere(5):
+    for view in views_everywhere(4):
         bare = {key: value for key, value in view.items() if key not in FOLLOW_FROM_A_HISTORY}
         assert champion.advise(bare) == champion.advise(view), view
         differences += champion.advise(bare | {"starter": None}) != champion.advise(view)
@@ -41,7 +41,7 @@ def test_a_history_and_a_starter_tell_the_champion_as_much_as_the_keys_that_foll
 
 def test_skips_and_reshuffles_in_a_history_change_nothing():
     logged = [{"seat": 1, "move": "skip"}, {"move": "reshuffle"}, {"seat": None, "move": "Skip", "took": 0}]
-    for view in views_everywhere(5)[::10]:
+    for view in views_everywhere(4)[::10]:
         history = [each for event in view["history"] for each in (event, *logged)]
         assert np.array_equal(observe(view | {"history": history}), observe(view))
 

@@ -1,15 +1,22 @@
-/** Crazy Eights, or British Black Jack. */
-export type GameName = "crazy_eights" | "black_jack";
+/** Crazy Eights, British Black Jack or UNO. */
+export type GameName = "crazy_eights" | "black_jack" | "uno";
 
-/** Ranks, like `"Q"`, and single cards, like `"QS"`. */
+/** Ranks, like `"Q"` or `"skip"`, and single cards, like `"QS"` or `"W4"`. */
 export type Cards = readonly (string | number)[] | string | null;
 
-/** Changes to a game's rules. Each key replaces the game's value whole. */
+/** Ranks and single cards, each with a number. A single card overrides its rank. */
+export type Amounts = Readonly<Record<string, number>> | string | null;
+
+/** Changes to a game's rules. Each key replaces the game's value whole, but for `points`. */
 export interface RuleChanges {
+  /** A form of Crazy Eights, such as `mau_mau`, which the other keys then change. */
+  preset?: string;
   /** 52, 36 (sixes to aces), 32 (sevens to aces), or a list of at least six cards. Jokers come on top of these. */
   pack?: number | Cards;
   /** How many Jokers are added to the pack: 0 to 2. */
   jokers?: number;
+  /** 1 or 2. With 2, every card and Joker is there twice. UNO refuses this key, `pack` and `jokers`. */
+  packs?: number;
   /** How many cards each player is dealt. Null is 7 for two players and 5 for more. */
   deal?: number | null;
   /** The most cards drawn one at a time in a turn; null is no limit. */
@@ -22,8 +29,8 @@ export interface RuleChanges {
   empty_stock?: string;
   /** Whether more cards of the same rank may follow. */
   sets?: boolean;
-  /** Whether a `pick_up` card may be laid on a pending pick-up, to add to it and pass it on. */
-  stacking?: boolean;
+  /** Whether a `pick_up` card may be laid on a pending pick-up, to add to it and pass it on: any, none, one of the `same_rank` or a `matching` one. */
+  stacking?: boolean | string;
   /** Cards that may be laid on anything, unless a pick-up is pending. */
   wild?: Cards;
   /** Cards after which the player names the suit. */
@@ -37,7 +44,7 @@ export interface RuleChanges {
   /** Ranks that are covered in the same turn, or cost one card. */
   cover?: Cards;
   /** Ranks and cards, each with how many cards it makes the next player pick up. */
-  pick_up?: Readonly<Record<string, number>> | string | null;
+  pick_up?: Amounts;
   /** Whether the starter's `pick_up`, `skip` and `reverse` act. */
   starter_acts?: boolean;
   /** Whether a player who has taken a pick-up then has their turn. */
@@ -48,6 +55,14 @@ export interface RuleChanges {
   only_drawn?: boolean;
   /** Cards that cannot be laid while they are the player's only card. `"X"` means the Jokers. */
   cannot_finish?: Cards;
+  /** Cards that open a turn only if the player holds no card of the suit in force. */
+  last_resort?: Cards;
+  /** Whether a `reverse` card also skips, when two play. */
+  reverse_skips?: boolean;
+  /** What cards count, from 0 to 100. Those that it does not name keep their points. */
+  points?: Amounts;
+  /** The points that win a match. Null is 50 for each seat. */
+  target?: number | null;
 }
 
 /** Changes, or the name of a preset, such as `mau_mau`. */
@@ -74,15 +89,15 @@ export interface View {
   game: GameName;
   /** Whose view this is, counted from 0. */
   seat: number;
-  /** Its cards, spelled like `7H`, `10h` or `7♥`. */
+  /** Its cards, with every copy, spelled like `7H`, `10h` or `7♥`; in UNO, like `7R`, `red 7` or `wild`. */
   hand: readonly string[];
-  /** How many cards each seat holds, this one included. */
+  /** How many cards each seat holds, this one included. A rival with none has gone out or left. */
   hand_sizes: readonly number[];
   /** The top card of the pile. */
   top: string;
-  /** The suit in force: `C`, `D`, `H` or `S`. */
+  /** The suit in force: `C`, `D`, `H` or `S`; in UNO, `R`, `Y`, `G` or `B`. */
   suit: string;
-  /** The moves to choose from: cards, `suit:H`, `draw`, `pass` and so on. */
+  /** The moves to choose from: cards, `suit:H`, `draw`, `pass` and so on. One may be repeated. */
   legal: readonly string[];
 
   /** The seat to move. */
@@ -106,7 +121,7 @@ export interface View {
   /** This hand's events, oldest first. */
   history?: readonly (HistoryEvent | ImpliedEvent)[] | null;
 
-  /** Without it, the game's own rules are meant. The keys below count only beside it. */
+  /** Without it, the game's own rules are meant. The keys below count only beside it, in UNO, or with over six seats. */
   house_rules?: HouseRules | null;
   /** Whether the seat is opening its turn, going on after a card, or making its call. */
   phase?: "open" | "go_on" | "call" | null;
@@ -122,12 +137,12 @@ export interface View {
 export interface MemoryOptions {
   /** The card that began the pile. */
   starter: string;
-  /** From 2, the default, to 6. */
+  /** From 2, the default, to 10. */
   players?: number;
   /** Without them, the game's own rules are meant. */
   rules?: HouseRules | null;
   /** `manual` if players make Black Jack's calls themselves. The default is `auto`. */
-  calls?: "auto" | "manual";
+  calls?: "auto" | "manual" | null;
   /** In a match, the points so far, by seat. */
   scores?: readonly number[] | null;
   /** In a match, the points that win it. */
@@ -137,10 +152,10 @@ export interface MemoryOptions {
 /** A `Memory` as JSON data. Python's `Memory.from_dict` reads it too. */
 export interface SavedMemory extends Required<MemoryOptions> {
   format: "eights-memory";
-  version: 1;
+  version: 2;
   game: GameName;
-  /** The moves and penalties that it was told, oldest first. */
-  events: readonly HistoryEvent[];
+  /** The moves, penalties and corrections that it was told, oldest first. */
+  events: readonly (HistoryEvent | { move: "correct"; hand_sizes: readonly number[]; debt: number })[];
 }
 
 /** What everyone has seen of one hand. It holds no hidden card, so one serves every seat. */
@@ -152,6 +167,11 @@ export class Memory {
    * rules say otherwise. A wrong event throws a `RangeError`, and changes nothing.
    */
   see(seat: number | null, move: string, took?: number | null): void;
+  /**
+   * Takes these figures, after something that Eights has no move for: swapped hands, a challenge, or a seat that
+   * has left, whose size is 0. The history begins again, while the pile, the stock and the direction carry on.
+   */
+  correct(handSizes: readonly number[], debt?: number): void;
   /** Gives the whole view of `seat`, from its cards and its legal moves. `legal` is empty if it is not to move. */
   view(seat: number, hand: readonly string[], legal: readonly string[]): View;
   /** Gives this memory as JSON data. `JSON.stringify` calls it, so a memory is saved with the rest of a game. */
@@ -201,10 +221,10 @@ export interface LoadOptions {
 export const LEVELS: readonly ["easy", "medium", "hard"];
 
 /**
- * Gives the shipped champion, which plays both games under any house rules, or an exported opponent.
+ * Gives the shipped champion, which plays every game under any house rules, or an exported opponent.
  * The champion fetches a model when a view first needs it. After a failed fetch, ask again.
  */
 export function load(source?: "champion" | OpponentSource, options?: LoadOptions): Promise<Opponent>;
 
-/** Gives a view as the numbers that a network reads: 330, or 830 with `house_rules`. */
-export function observe(view: View): Float32Array;
+/** Gives a view as the numbers that a network reads: 330, 830 or 1,013, by its table's `version` or a later one. */
+export function observe(view: View, version?: number): Float32Array;

@@ -32,7 +32,7 @@ export function loaderWith(getRuntime) {
   );
   /** @type {Files} */
   const shipped = {
-    fileFor: (rules) => champions[rules.isHouse ? "house_rules" : rules.game](),
+    fileFor: (rules) => champions[rules.version > 1 ? "house_rules" : rules.game](),
     async release() {}, // Every champion shares them, and they hold no session.
   };
 
@@ -79,9 +79,10 @@ async function openChampion(name, getRuntime) {
   } catch (cause) {
     throw new Error(`this bundle cannot tell where the champion's models are: ${pass}`, { cause });
   }
-  return OpponentFile.open(address, getRuntime).catch((cause) => {
+  const file = await OpponentFile.open(address, getRuntime).catch((cause) => {
     const copy = "copy the folder node_modules/eights/src/eights beside the bundle";
     const help = `If a bundler left it behind, ${copy}, or ${pass}`;
     throw new Error(`cannot load the champion's model: ${cause.message}. ${help}`, { cause });
   });
+  return Object.assign(file, { isShipped: true });
 }

@@ -2,11 +2,12 @@
 // index.d.ts documents both entries, and the type checker holds them to it.
 
 import { LEVELS as LEVEL_NAMES } from "./agents/levels.js";
-import { observation } from "./knowledge/features.js";
+import { NEWEST_VERSION, observation } from "./knowledge/features.js";
 import { Memory as HandMemory } from "./knowledge/memory.js";
 import { tableOf } from "./knowledge/replay.js";
 import { parseView } from "./knowledge/view.js";
 import { loaderWith } from "./loading.js";
+import { readField, wholeNumber } from "./validation.js";
 
 /** @import * as Eights from "./index.js" */
 
@@ -21,7 +22,9 @@ export const load = loaderWith(async () => {
 });
 
 /** @type {typeof Eights.observe} */
-export function observe(given) {
+export function observe(given, version) {
   const view = parseView(given);
-  return observation(tableOf(view, false), view.rules.isHouse ? 2 : 1);
+  const own = view.rules.version;
+  const wanted = readField("version", wholeNumber(own, NEWEST_VERSION), version ?? own);
+  return observation(tableOf(view, false), wanted);
 }

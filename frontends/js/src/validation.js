@@ -83,7 +83,10 @@ export function checkedOptions(options, known, synonyms) {
 
 /** `houseRules` and `House-Rules` alike as `houserules`. @param {string} key */
 export function squashed(key) {
-  return key.toLowerCase().replace(/[\s_-]/g, "");
+  return key
+    .slice(0, 100)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 /** @template T @param {string} field @param {Reader<T>} read @param {unknown} value */

@@ -2,7 +2,19 @@
 
 import { tableOf } from "../knowledge/replay.js";
 import { parseView } from "../knowledge/view.js";
-import { bit, CARDS, DRAW, DRAW_OR_PASS, has, members } from "../rules/cards.js";
+import { size } from "../rules/bags.js";
+import {
+  bit,
+  CARDS,
+  DRAW,
+  DRAW_OR_PASS,
+  FIRST_SUIT_MOVE,
+  has,
+  members,
+  OF_SUIT,
+  range,
+  setOf,
+} from "../rules/cards.js";
 import { greedyMove } from "./greedy.js";
 import { seededRandom, seedFrom } from "./random.js";
 
@@ -61,9 +73,7 @@ export class Opponent {
     // Split off before the wait, so that calls made side by side still follow the seed.
     const random = seededRandom(seedFrom(this.#random));
     const file = await files.fileFor(view.rules);
-    if (!file.games.includes(view.game)) {
-      throw new RangeError(`game: this opponent plays ${file.games[0]}, not ${view.game}`);
-    }
+    file.checkTable(view.rules);
     const table = tableOf(view);
     const scores = await this.#score(file, table, random);
     const [moves, logits] = [[...scores.logits.keys()], [...scores.logits.values()]];
@@ -93,18 +103,26 @@ export async function score(file, table, random) {
   const legal = isBeyond ? bit(DRAW) : mustLay ? table.legal & ~DRAW_OR_PASS : table.legal;
 
   const outputs = await file.run({ ...table, legal });
+  const considered = members(withoutAbsentSuits(file, table, legal));
   const logits = new Map(
-    isBeyond ? [[greedyMove(table, random), 0]] : members(legal).map((move) => [move, outputs.logits[move]]),
+    isBeyond ? [[greedyMove(table, random), 0]] : considered.map((move) => [move, outputs.logits[move]]),
   );
   if (![...logits.values()].every(Number.isFinite))
     throw new RangeError("the opponent gave a logit that is not a finite number");
   return { logits, winChance: outputs.winChance };
 }
 
+/** The champion names only a suit that the pack has. @param {OpponentFile} file @param {Table} table @param {bigint} moves */
+export function withoutAbsentSuits({ isShipped }, { rules }, moves) {
+  const absent = range(0, 4).filter((suit) => !size(rules.deck, OF_SUIT[suit]));
+  return (isShipped && moves & ~setOf(absent.map((suit) => FIRST_SUIT_MOVE + suit))) || moves;
+}
+
 /** A last card wins a single hand, unless it needs a cover or owes a call. @param {Table} table @param {number} move */
 function winsAtOnce({ hand, seat, seats, phase, calls, target, rules }, move) {
+  const isLastCard = size(hand) === 1 && has(CARDS, move);
   const owesACall = calls === "manual" && phase === "open" && !seats[seat].saidLastCard;
-  return target === null && hand === bit(move) && !has(rules.cover, move) && !owesACall;
+  return target === null && isLastCard && !has(rules.cover, move) && !owesACall;
 }
 
 /** @param {number[]} scores */

@@ -5,15 +5,15 @@ import { HISTORY_SHAPE, historyOf } from "../knowledge/history.js";
 import { tableOf } from "../knowledge/replay.js";
 import { parseView } from "../knowledge/view.js";
 import { readModel } from "../onnx/model.js";
-import { has, range } from "../rules/cards.js";
-import { ACTION_COUNTS } from "../rules/house.js";
-import { MOVES } from "../rules/names.js";
+import { ALL_ACTIONS, has, range, SEATS_SHOWN } from "../rules/cards.js";
+import { VARIANTS } from "../rules/variants.js";
 import { refusing } from "../validation.js";
 import { read } from "./read.js";
 import { GraphError, Session } from "./session.js";
 
 /** @import { GameName, OpponentSource } from "../index.js" */
 /** @import { Table } from "../knowledge/replay.js" */
+/** @import { Rules } from "../rules/house.js" */
 /** @import { GetRuntime } from "./session.js" */
 
 const VERSIONS = { format_version: ["1", "2"], feature_version: Object.keys(OBSERVATION_SIZES) };
@@ -22,6 +22,7 @@ const ROUNDING = 1e-6; // The runtime's sigmoid can give a little more than 1.
 export class OpponentFile {
   #session;
   #hasChances = true;
+  isShipped = false;
 
   /** @param {Session} session @param {{ games: GameName[], featureVersion: number, readsHistory: boolean }} about */
   constructor(session, { games, featureVersion, readsHistory }) {
@@ -29,7 +30,7 @@ export class OpponentFile {
     this.games = games;
     this.featureVersion = featureVersion;
     this.readsHistory = readsHistory;
-    this.actionCount = featureVersion > 1 ? MOVES.length : ACTION_COUNTS[games[0]];
+    this.actionCount = featureVersion > 1 ? ALL_ACTIONS : VARIANTS[games[0]].actionCount;
   }
 
   /** @param {OpponentSource} source @param {GetRuntime} getRuntime For a file that onnx/ cannot run. */
@@ -60,6 +61,18 @@ export class OpponentFile {
     this.#hasChances = trial.winChance !== null;
   }
 
+  /** A `RangeError` says why it cannot play at this table. @param {Rules} rules */
+  checkTable({ game, version, hasCopies }) {
+    if (!this.games.includes(game)) {
+      throw new RangeError(`game: this opponent plays ${this.games.join(" and ")}, not ${game}`);
+    }
+    if (version > 2 && this.featureVersion < version) {
+      const table = hasCopies ? "copies of a card" : `more than ${SEATS_SHOWN} seats`;
+      const cause = `a table with ${table} needs version ${version}`;
+      throw new RangeError(`this opponent reads observation version ${this.featureVersion}, and ${cause}`);
+    }
+  }
+
   /** The logits by action id and, if the file has it, the chance of winning. @param {Table} table */
   async run(table) {
     const numbers = observation(table, this.featureVersion);
@@ -85,10 +98,12 @@ export class OpponentFile {
 
 /** A network need only make sense of positions that a game can reach. @param {GameName} game @param {number} version */
 function firstDecision(game, version) {
-  const [top, answer, ...hand] = [8, 9, 0, 1, 2, 3, 4, 5, 6].map((card) => MOVES[card]);
+  const [top, answer, ...hand] = [8, 9, 0, 1, 2, 3, 4, 5, 6].map((card) => VARIANTS[game].naming.moves[card]);
   const dealt = { game, seat: 0, hand, starter: top, house_rules: version > 1 ? {} : null };
   const history = [{ seat: 1, move: answer }];
-  return tableOf(parseView({ ...dealt, history, hand_sizes: [7, 6], top: answer, suit: "C", legal: hand }));
+  return tableOf(
+    parseView({ ...dealt, history, hand_sizes: [7, 6], top: answer, suit: top[1], legal: hand }),
+  );
 }
 
 /** @param {Uint8Array} bytes */
@@ -103,17 +118,12 @@ function soundModel(bytes) {
 /** @param {Map<string, string>} metadata */
 function readMetadata(metadata) {
   const games = (metadata.get("games") ?? metadata.get("game") ?? "").split(",");
-  if (
-    metadata.get("format") !== "eights-opponent" ||
-    !games.every((game) => Object.hasOwn(ACTION_COUNTS, game))
-  ) {
+  if (metadata.get("format") !== "eights-opponent" || !games.every((game) => Object.hasOwn(VARIANTS, game))) {
     throw new RangeError("its metadata names no game; write one with `eights export`");
   }
   for (const [key, supported] of Object.entries(VERSIONS)) {
     if (!supported.includes(metadata.get(key) ?? "")) {
-      throw new RangeError(
-        `its ${key} is ${metadata.get(key)}; this release reads ${supported.join(" and ")}`,
-      );
+      throw new RangeError(`its ${key} is ${metadata.get(key)}; this release reads ${supported.join(", ")}`);
     }
   }
   return {

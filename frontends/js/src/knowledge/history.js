@@ -1,7 +1,7 @@
 // A view's last events as the numbers that a network reads, as `history_of` gives them in Python.
 
+import { SILENT } from "../rules/cards.js";
 import { cardsGained } from "./replay.js";
-import { SILENT } from "./view.js";
 
 /** @import { CheckedView } from "./view.js" */
 

@@ -1,10 +1,11 @@
 // The public half of a turn, as in engine/rules/public.py: what everyone sees of each move, and what follows.
 
+import { common, EMPTY, kindsIn, minus, size, withOne, withoutOne } from "./bags.js";
 import {
   bit,
   CALL_CARDS,
   CALL_LAST_CARD,
-  count,
+  CARDS,
   DRAW,
   has,
   MAX_CARDS,
@@ -17,6 +18,7 @@ import {
   suitOf,
 } from "./cards.js";
 import { Evidence } from "./evidence.js";
+import { skipping } from "./house.js";
 
 /** @import { Rules } from "./house.js" */
 
@@ -47,13 +49,19 @@ export class Seat {
     this.known.forget(held);
     this.suspected.forget(held);
   }
+
+  /** @param {bigint} cards */
+  ruleOut(cards) {
+    this.known.ruleOut(cards);
+    this.suspected.ruleOut(cards);
+  }
 }
 
 export class PublicTable {
   turn = 0;
   /** @type {"open" | "go_on" | "call"} */
   phase = "open";
-  discards = 0n;
+  discards = EMPTY;
   debt = 0;
   /** @type {1 | -1} */
   direction = 1;
@@ -72,7 +80,7 @@ export class PublicTable {
     this.rules = rules;
     this.seats = dealt.map((held) => new Seat(held));
     this.stock = Math.max(
-      dealt.reduce((left, held) => left - held, count(rules.deck) - 1),
+      dealt.reduce((left, held) => left - held, size(rules.deck) - 1),
       0,
     );
     this.top = starter;
@@ -83,12 +91,27 @@ export class PublicTable {
     return this.seats[this.turn];
   }
 
-  /** The cards that the seat to move can open with. `only_drawn` may bar more, but nobody sees which. */
+  /** The cards that the seat to move can open with. `only_drawn` and `last_resort` may bar more, unseen. */
   openers() {
-    const { answers, wild, wild_on_wild: wildOnWild } = this.rules;
-    if (this.debt) return answers & ~this.#barredAsLast();
-    const matching = OF_SUIT[this.suit] | OF_RANK[rankOf(this.top)];
-    return (wildOnWild || !has(wild, this.top) ? matching | wild : matching & ~wild) & ~this.#barredAsLast();
+    const { wild, wild_on_wild: wildOnWild } = this.rules;
+    const barredAsWild = !wildOnWild && has(wild, this.top) ? wild : 0n;
+    return (this.debt ? this.answersToDebt() : this.#matching() & ~barredAsWild) & ~this.#barredAsLast();
+  }
+
+  answersToDebt() {
+    const { cancels, picksUp, stacking } = this.rules;
+    if (stacking === "same_rank") return cancels | (picksUp & OF_RANK[rankOf(this.top)]);
+    if (stacking === "matching") return cancels | (picksUp & this.#matching());
+    return cancels | (stacking ? picksUp : 0n);
+  }
+
+  #matching() {
+    return OF_SUIT[this.suit] | OF_RANK[rankOf(this.top)] | this.rules.wild;
+  }
+
+  /** The cards that keep a player who holds one from opening with a `last_resort` card. */
+  #beforeLastResort() {
+    return OF_SUIT[this.suit] & kindsIn(this.rules.deck) & ~this.rules.last_resort;
   }
 
   /** The cards that can follow the one just laid. */
@@ -126,7 +149,9 @@ export class PublicTable {
     this.run = inARow ? Math.min(this.run + 1, LONGEST_RUN) : 1;
     this.laidBy = this.turn;
 
-    this.discards |= bit(this.top);
+    const absent = CARDS & ~kindsIn(this.rules.deck);
+    // An app that reshuffles at another moment may seem to lay more copies than there are.
+    this.discards = common(withOne(this.discards, bit(this.top)), withOne(this.rules.deck, absent));
     this.top = card;
     if (suitOf(card) !== NO_SUIT) this.suit = suitOf(card);
     this.phase = "go_on";
@@ -139,7 +164,8 @@ export class PublicTable {
     const { rules } = this;
     this.debt += rules.pick_up[card];
     if (has(rules.cancels, card)) this.debt = 0;
-    if (has(rules.skip, card)) this.skips = Math.min(this.skips + 1, this.seats.length - 1);
+    if (has(skipping(rules, this.seats.length), card))
+      this.skips = Math.min(this.skips + 1, this.seats.length - 1);
     if (has(rules.reverse, card)) this.direction *= -1;
   }
 
@@ -148,13 +174,21 @@ export class PublicTable {
     this.suit = this.player.namedSuit = suit;
   }
 
+  /** The seat to move is about to lay it. That proves something only if it opens as a last resort. @param {number} card */
+  learnFromCard(card) {
+    const isLastResort = has(this.rules.last_resort, card) && this.phase === "open" && !this.debt;
+    if (isLastResort) this.player.ruleOut(this.#beforeLastResort());
+  }
+
   /** The seat to move draws or passes. That proves something only if it had no choice. */
   learnFromDraw() {
     const { player } = this;
     if (has(this.rules.cover, this.top) && this.laidBy === this.turn) return;
     // Older cards are known only by the turn's first draw, when this one was the player's last.
     const wasLast = this.rules.only_drawn && player.held - this.drawn === 1;
-    const lacks = this.openers() & ~(wasLast ? this.rules.cannot_finish : 0n);
+    let lacks = this.openers() & ~(wasLast ? this.rules.cannot_finish : 0n);
+    // A card of the suit that could not be laid may have barred these.
+    if (!this.debt && this.#beforeLastResort() & ~lacks) lacks &= ~this.rules.last_resort;
     player.suspected.ruleOut(lacks);
     if (this.rules.draw_by_choice) return;
     player.known.ruleOut(lacks);
@@ -183,15 +217,13 @@ export class PublicTable {
     this.laidBy = NOBODY;
   }
 
-  /** The discards become the stock as soon as it is empty. Nobody holds any of them yet. */
+  /** The discards become the stock as soon as it is empty. Nobody holds a card with no copy elsewhere. */
   reshuffleIfDue() {
-    if (this.stock || !this.discards || this.rules.empty_stock !== "reshuffle") return;
-    for (const { known, suspected } of this.seats) {
-      known.ruleOut(this.discards);
-      suspected.ruleOut(this.discards);
-    }
-    this.stock = count(this.discards);
-    this.discards = 0n;
+    if (this.stock || !kindsIn(this.discards) || this.rules.empty_stock !== "reshuffle") return;
+    const elsewhere = withoutOne(minus(this.rules.deck, this.discards), bit(this.top));
+    for (const seat of this.seats) seat.ruleOut(kindsIn(this.discards) & ~kindsIn(elsewhere));
+    this.stock = size(this.discards);
+    this.discards = EMPTY;
   }
 
   /** @param {number} call */
