@@ -10,12 +10,13 @@ from ..agents import BuiltInAgent, LearnedAgent
 from ..agents.base import check_table
 from ..agents.networks.learned import checked_temperature
 from ..agents.networks.levels import AtLevel
-from ..engine import Game
+from ..engine import Game, moves_of
 from ..engine.rules.options import Options
 from ..engine.rules.variants import GAMES
 
 MAX_REQUEST_BYTES = 2_000_000
 TOO_LARGE = f"the request is larger than {MAX_REQUEST_BYTES:,} bytes"
+_WARM_UP_CARDS = (30, 4, 17, 47, 41, 42)  # By id: 5H, 5C, 5D, 9S, 3S and 4S, or UNO's cards in their places.
 
 
 def answer(agent: BuiltInAgent, request: bytes, explain: bool = False) -> dict[str, Any]:
@@ -52,7 +53,7 @@ def tuned(
 def games_of(agent: BuiltInAgent) -> list[str]:
     """The games that `agent` plays."""
     games = []
-    for game in GAMES[:2]:
+    for game in GAMES:
         with suppress(ValueError):
             check_table(agent, Options(game))
             games.append(game)
@@ -62,7 +63,9 @@ def games_of(agent: BuiltInAgent) -> list[str]:
 def warm_up(agent: BuiltInAgent) -> None:
     """Compile and load now what the first move would wait for."""
     for name, rules in product(games_of(agent), (None, {"draw_by_choice": True})):
-        # The two fives are alike, so a search cannot skip this choice as obvious.
-        game = Game.from_position(name, hands=[["5C", "5D", "9S"], ["3S", "4S"]], top="5H", rules=rules)
+        # Two cards of the top card's rank are alike, so a search cannot skip this choice as obvious.
+        top, *cards = (moves_of(name)[card] for card in _WARM_UP_CARDS)
+        hands = [cards[:3], cards[3:]]
+        game = Game.from_position(name, hands=hands, top=top, rules=rules)
         level = "medium" if isinstance(agent, LearnedAgent) else None  # Runs all that any level does.
         tuned(agent, seed=0, level=level).act(game.view(game.turn))

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from sample_views import AS_TYPED, TYPED, VIEW, WRONG_VIEWS
+from sample_views import AS_TYPED, TYPED, UNO_AS_TYPED, UNO_TYPED, UNO_VIEW, VIEW, WRONG_VIEWS
 
 from eights.agents import load
 from eights.cli import main
@@ -49,6 +49,13 @@ def test_each_line_may_bring_its_own_house_rules(bot, best):
 
 def test_typed_cards_are_answered_as_typed(bot, best):
     assert bot(json.dumps(AS_TYPED, ensure_ascii=False).encode()) == [{"move": TYPED[best["move"]]}]
+
+
+def test_an_uno_view_as_an_app_saves_it_gets_the_advice_of_a_clean_one(bot):
+    saved = codecs.BOM_UTF8 + json.dumps(UNO_AS_TYPED).encode() + b"\r\n"
+    typed, clean = bot(saved + json.dumps(UNO_VIEW).encode(), "champion", "--explain")
+    assert typed["move"] == UNO_TYPED[clean["move"]]
+    assert typed["probabilities"] == {UNO_TYPED[move]: each for move, each in clean["probabilities"].items()}
 
 
 def test_each_wrong_view_gets_an_error_and_the_pipe_goes_on(bot, best):

@@ -2,7 +2,7 @@ import json
 import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from playing import random_play, seeded
 from sample_views import AS_TYPED, TYPED, VIEW, WRONG_VIEWS, damaged_views, real_views
 from schemathesis import checks
+from views_everywhere import WIDE_TABLES, decisions_at
 
 from eights.agents import NAMES, load
 from eights.cli import main
@@ -72,6 +73,14 @@ def test_a_house_table_of_six_is_played_by_its_rules_written_out_or_named(client
     assert named.json() == vars(load("champion").advise(view))
 
 
+@pytest.mark.parametrize("table", WIDE_TABLES[3:], ids=str)
+def test_uno_two_packs_and_ten_seats_are_served(client, table):
+    for view in islice(decisions_at(table), 3):
+        assert client.post(f"{ACT}?explain=1", json=view).json() == vars(load("champion").advise(view))
+        assert client.post("/v1/agents/greedy/act", json=view).json()["move"] in view["legal"]
+        assert client.post("/v1/agents/mine/act", json=view).status_code == 422
+
+
 def test_bad_house_rules_are_refused_by_key_and_a_client_can_name_no_file(client, tmp_path):
     (tmp_path / "ours.toml").write_text("draw_limit = 1")
     for rules, cause in (
@@ -119,10 +128,10 @@ def test_the_operators_seed_repeats_a_series_of_requests():
 
 
 def test_it_describes_itself(client):
-    both = ["crazy_eights", "black_jack"]
+    every_game = ["crazy_eights", "black_jack", "uno"]
     assert client.get("/v1/agents").json()["agents"] == [
-        {"name": "champion", "games": both, "learned": True},
-        {"name": "greedy", "games": both, "learned": False},
+        {"name": "champion", "games": every_game, "learned": True},
+        {"name": "greedy", "games": every_game, "learned": False},
         {"name": "mine", "games": ["crazy_eights"], "learned": True},
     ]
     assert client.get("/v1/health").json()["status"] == "ok"
