@@ -14,14 +14,18 @@ def command(
         Path | None, typer.Option(metavar="DIR", help="A new folder for the run.  [default: under runs/]")
     ] = None,
     game: Annotated[
-        str | None, typer.Option(metavar="crazy_eights|black_jack|both", help="[default: crazy_eights]")
+        str | None,
+        typer.Option(
+            metavar="crazy_eights|black_jack|uno", help="Or a mix: crazy_eights,uno.  [default: crazy_eights]"
+        ),
     ] = None,
     players: Annotated[
-        str | None, typer.Option(metavar="N", help="Seats, or a mix such as 2-6 or 2,2,4.  [default: 2]")
+        str | None, typer.Option(metavar="N", help="Seats, or a mix such as 2-10 or 2,2,4.  [default: 2]")
     ] = None,
     single_hand: SingleHandOption = False,
     length: Annotated[
-        str | None, typer.Option(metavar="hand|match", help="Or a mix: hand,match.  [default: match]")
+        str | None,
+        typer.Option(metavar="hand|match", help="Or a mix: hand,match.  [default: the game's own]"),
     ] = None,
     calls: Annotated[
         str | None, typer.Option(metavar="auto|manual", help="Or a mix: auto,manual.  [default: auto]")

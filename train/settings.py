@@ -15,13 +15,13 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_v
 from ..agents.networks.encoder import Shape
 from ..engine.rules.notation import plain_word
 from ..engine.rules.options import Options
+from ..engine.rules.variants import variant_of
 from ..engine.validation import NUMBER, read_toml, validated
-from .mix import Mix, listed
+from .mix import Mix, kinds_of, listed
 
 DEFAULT_MINUTES = 2.0
 SELF = "self"
 MAX_ROLLOUT = 2**24
-RANDOM_KINDS = 8192  # A mix with random rules has up to so many kinds of table.
 BUDGETS = ("minutes", "decisions")
 CHANGEABLE = (*BUDGETS, "device", "checkpoint_seconds", "eval_games", "snapshots", "network_name")
 """The settings that a resumed run may change."""
@@ -107,6 +107,8 @@ class Settings(Mix):
             raise ValueError(f"tables × steps must be at most {MAX_ROLLOUT:,}")
         if self.tables < len(kinds):
             raise ValueError(f"tables must be at least the {len(kinds)} kinds of table in the mix")
+        if self.house_observation < max(kind.feature_version for kind in kinds):
+            raise ValueError("house_observation must be 3 for copies of a card, or more than six seats")
         for name in ("width", "move_width") if self.network_name else ():
             if getattr(self, name) != type(self).model_fields[name].default:
                 raise ValueError(f"{name} is a setting of the default network, not of {self.network_name}")
@@ -126,7 +128,7 @@ class Settings(Mix):
 
     @property
     def masks_promises(self) -> bool:
-        return not self.promises and "black_jack" in self.games
+        return not self.promises and any(variant_of(game).has_calls for game in self.games)
 
     @property
     def fixed_agents(self) -> list[str]:
@@ -142,15 +144,23 @@ class Settings(Mix):
         return next(self.combinations(random.Random(self.seed)))
 
     @property
-    def shape(self) -> Shape:
-        return Shape.of(self.games[0], self.first_kind.feature_version)
+    def widest_kind(self) -> Options:
+        """The first with the highest observation version, which all the tables are given."""
+        return max(self.kinds(), key=lambda kind: kind.feature_version)
 
-    def kinds(self) -> list[Options]:
-        """The tables of the mix. Each round of it draws its random rules afresh."""
-        rng = random.Random(self.seed)
-        kinds = list(self.combinations(rng))
-        rounds = min(self.tables, RANDOM_KINDS) // len(kinds) if "random" in self.rules else 1
-        return kinds + [kind for _ in range(rounds - 1) for kind in self.combinations(rng)]
+    @property
+    def feature_version(self) -> int:
+        """What the network reads. Ours reads every key of a house table, even one that needs fewer."""
+        version = self.widest_kind.feature_version
+        return version if version == 1 or self.network_name else self.house_observation
+
+    @property
+    def shape(self) -> Shape:
+        return Shape.of(self.games[0], self.feature_version)
+
+    def kinds(self) -> tuple[Options, ...]:
+        """The tables of the mix."""
+        return kinds_of(self.model_dump_json(include=set(Mix.model_fields)), self.seed, self.tables)
 
     def fraction_done(self, decisions: int, seconds: float) -> float:
         return (

@@ -53,6 +53,14 @@ def test_version_1_resumes(folder):
     assert (counters.decisions, counters.curve[0].ci95) == (1000 + ROLLOUT, (0.2, 0.8))
 
 
+def test_an_earlier_releases_settings_keep_their_meaning(folder):
+    pack = ["2", "3", "4", "5", "6", "7S", "7s"]
+    write_version_1(folder, settings=TINY | {"rules": [{"Pack": pack}], "promise_breakers": 0.2})
+    settings = checkpoint_in(folder).settings
+    assert (settings.feature_version, settings.draw_budget) == (2, "none")
+    assert settings.first_kind.in_force.changes() == {"pack": pack[:-1]}
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
@@ -65,8 +73,8 @@ def test_version_1_resumes(folder):
         (lambda folder: (folder / "checkpoint.safetensors").unlink(), "there is no checkpoint"),
         (lambda folder: write_version_1(folder, version=2, counters=[]), "version 2; this release reads 1"),
         (
-            lambda folder: write_version_1(folder, feature_version=3),
-            "feature_version 3; this release reads 1 and 2",
+            lambda folder: write_version_1(folder, feature_version=4),
+            "feature_version 4; this release reads 1, 2, 3",
         ),
         (lambda folder: write_version_1(folder, {"network.a": torch.ones(1)}), "a network of another shape"),
     ],

@@ -38,7 +38,7 @@ def test_a_short_run_under_a_preset_beats_greedy_there(tmp_path):
     )
     assert evaluate(opponent, "greedy", 6000, rules="mau_mau", match=False, seed=2).ci95[0] > 0.53
     metadata = OpponentFile.at(opponent).metadata
-    assert (metadata["feature_version"], metadata["games"]) == ("2", "crazy_eights")
+    assert (metadata["feature_version"], metadata["games"]) == ("3", "crazy_eights")
 
 
 def test_a_mix_gives_each_rule_set_its_share_and_the_presets_to_crazy_eights_alone():
@@ -53,12 +53,64 @@ def test_a_mix_gives_each_rule_set_its_share_and_the_presets_to_crazy_eights_alo
     }
 
 
-def test_random_rules_vary_all_but_the_further_keys_and_are_never_a_preset():
+def test_random_rules_vary_every_key_and_are_never_a_preset():
     kinds = Settings(game="both", rules="random", players="2,6", tables=600, seed=1).kinds()
     assert len({kind.rules for kind in kinds}) > 400
     unvaried = set(KEYS) - {key for kind in kinds for key in kind.in_force.changes()}
-    assert unvaried == {"starter_acts", "turn_after_pick_up", "wild_on_wild", "only_drawn", "cannot_finish"}
+    assert not unvaried
     assert not {kind.rules for kind in kinds} & {rules_of("crazy_eights", name) for name in PRESETS}
+
+
+def test_each_game_of_a_mix_keeps_its_own_length_and_takes_the_rule_sets_that_it_can():
+    settings = Settings(
+        game="uno,both,UNO", rules=["standard", {"packs": 2}, {"pick_up": "D:1"}], calls="manual"
+    )
+    assert Counter(
+        (kind.game, kind.match, kind.calls, *kind.in_force.changes()) for kind in settings.kinds()
+    ) == {
+        ("uno", False, None): 2,
+        ("uno", False, None, "pick_up"): 2,
+        ("crazy_eights", True, None): 1,
+        ("crazy_eights", True, None, "packs"): 1,
+        ("black_jack", None, "manual"): 1,
+        ("black_jack", None, "manual", "packs"): 1,
+    }
+
+
+@pytest.mark.parametrize(
+    ("mix", "ours", "a_users"),
+    [
+        ({"players": "2-6"}, 1, 1),
+        ({"players": "2-10"}, 3, 3),
+        ({"rules": "mau_mau"}, 3, 2),
+        ({"rules": "random", "house_observation": 2}, 2, 2),
+        ({"rules": "standard,random"}, 3, 3),
+        ({"game": "crazy_eights,uno"}, 3, 3),
+    ],
+)
+def test_the_observation_version_that_a_network_reads(mix, ours, a_users):
+    assert Settings(**mix, tables=64, seed=1).feature_version == ours
+    assert Settings(**mix, tables=64, seed=1, network_name="mlp").feature_version == a_users
+
+
+@pytest.mark.parametrize(
+    "mix",
+    [
+        {"game": "crazy_eights,black_jack,uno", "rules": "standard,random", "init": "champion"},
+        {"players": "2-10", "network": "mlp"},
+    ],
+)
+def test_a_mix_with_copies_or_ten_seats_trains_resumes_and_plays(mix, tmp_path):
+    train(tmp_path, **UNMOVED | {"eval_games": 2}, **mix)
+    opponent = train(tmp_path, resume=True, decisions=2 * ROLLOUT)
+    assert OpponentFile.at(opponent).feature_version == 3
+    for game in OpponentFile.at(opponent).games:
+        assert evaluate(opponent, "random", 7, game=game, players=7, max_moves=50, seed=1).games == 7
+
+
+def test_a_game_is_never_left_out_of_a_mix_because_rules_of_ones_own_do_not_fit_it():
+    with pytest.raises(ValueError, match="uno always has its own pack"):
+        parse_settings({"game": "crazy_eights,uno", "rules": {"packs": 2}})
 
 
 def test_a_file_claims_only_the_games_that_were_dealt(tmp_path):
@@ -114,7 +166,7 @@ def test_init_starts_where_the_file_left_off(init, tmp_path):
 def test_init_under_new_rules_keeps_all_that_was_learned(tmp_path):
     source = Path(__file__).parents[2] / "models" / "crazy_eights.onnx"
     opponent = train(tmp_path, rules="draw_three", init=source, **UNMOVED)
-    assert OpponentFile.at(opponent).feature_version == 2
+    assert OpponentFile.at(opponent).feature_version == 3
     np.testing.assert_allclose(advice(opponent), advice(source), atol=1e-3)
 
 

@@ -13,8 +13,12 @@ from pydantic import BaseModel, Field
 from torch import Tensor
 
 from ...engine.knowledge.layout import OBSERVATION_SIZES
+from ...engine.rules.house import rules_of
+from ...engine.rules.names import PLAYING_CARDS
+from ...engine.rules.notation import cards, plain_word, written_cards
 from ...engine.validation import validated
 from ..files import check_folder_for, write_atomically
+from ..mix import listed
 from ..networks.actor_critic import ActorCritic
 from ..networks.exporting import opponent_onnx
 from ..ppo.algorithm import PPO
@@ -84,7 +88,7 @@ def save_checkpoint(path: Path, ppo: PPO, counters: RunCounters) -> None:
     for index, state in ppo.optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer.{index}.{key}": tensor for key, tensor in state.items()}
     tensors = {name: tensor.to("cpu", copy=True).contiguous() for name, tensor in tensors.items()}
-    version = settings.first_kind.feature_version
+    version = settings.feature_version
     header = _Header(feature_version=version, settings=settings.as_data(), counters=counters)
     text = header.model_dump_json()
     metadata = {"eights": text, "sha256": _digest(text, tensors)}
@@ -116,13 +120,29 @@ def load_checkpoint(path: Path) -> Checkpoint:
     versions = validated(_Versions, metadata["eights"], f"{path} is damaged")
     for name, supported in (("version", [CHECKPOINT_VERSION]), ("feature_version", OBSERVATION_SIZES)):
         if getattr(versions, name) not in supported:
-            readable = " and ".join(map(str, supported))
+            readable = ", ".join(map(str, supported))
             raise ValueError(f"{path} has {name} {getattr(versions, name)}; this release reads {readable}")
     header = validated(_Header, metadata["eights"], f"{path} is damaged")
-    # One that lacks the setting was trained without it.
-    stored = {"draw_budget": "none"} | without_retired(header.settings)
-    settings = validated(Settings, stored, f"{path} is damaged")
+    settings = validated(Settings, _migrated(header.settings), f"{path} is damaged")
     return Checkpoint(path, settings, header.counters, tensors)
+
+
+def _migrated(stored: dict[str, Any]) -> dict[str, Any]:
+    """An earlier release's settings lack those that came later, and may write a card twice in a `pack`."""
+    settings = {"draw_budget": "none", "house_observation": 2} | without_retired(stored)
+    for changes in (*listed(settings.get("rules")), settings.get("rule")):
+        for key in changes if isinstance(changes, dict) else ():
+            if plain_word(key) == "pack":
+                changes[key] = _written_once(changes[key])
+    return settings
+
+
+def _written_once(pack: Any) -> Any:
+    try:
+        rules_of("crazy_eights", {"pack": pack})
+    except ValueError:
+        return written_cards(cards().read(pack, PLAYING_CARDS), PLAYING_CARDS)
+    return pack
 
 
 def _digest(header: str, tensors: dict[str, Tensor]) -> str:

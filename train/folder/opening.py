@@ -14,7 +14,6 @@ import torch
 from ...agents import load
 from ...agents.base import check_table
 from ...engine import Batch
-from ...engine.rules.options import Options
 from ..files import write_atomically
 from ..networks.actor_critic import ActorCritic
 from ..networks.checking import check_trainable
@@ -49,7 +48,7 @@ def create_run(out: Path | None, given: Mapping[str, Any], make: Maker | None) -
     _check_can_run(settings)
     network, settings = first_network(settings, given, make)
     _check_network(network, settings)
-    out = out or _new_folder(settings.game)
+    out = out or _new_folder(settings.game.replace(",", "+"))
     # Hidden files are ours, left by a run that was killed before it saved anything, or the system's.
     if out.exists() and (not out.is_dir() or any(out.glob("[!.]*"))):
         raise ValueError(
@@ -95,8 +94,8 @@ def _resumed_settings(checkpoint: Checkpoint, given: Mapping[str, Any]) -> Setti
 
 def _check_can_run(settings: Settings) -> None:
     for agent in map(load, settings.fixed_agents):
-        for game in settings.games_dealt:
-            check_table(agent, Options(game))
+        for kind in {(kind.game, kind.feature_version): kind for kind in settings.kinds()}.values():
+            check_table(agent, kind)
     if settings.device == "cuda":
         if not torch.cuda.is_available():
             raise ValueError("device cuda needs an NVIDIA GPU and a CUDA build of torch, and found none")
@@ -106,7 +105,7 @@ def _check_can_run(settings: Settings) -> None:
 
 def _check_network(network: ActorCritic, settings: Settings) -> None:
     if isinstance(network, SuppliedNetwork):
-        check_trainable(network, settings.first_kind, settings.games_dealt)
+        check_trainable(network, settings.widest_kind, settings.games_dealt)
 
 
 def _new_folder(game: str) -> Path:

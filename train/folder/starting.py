@@ -76,7 +76,7 @@ def _weights_named(init: str, settings: Settings) -> tuple[Weights, Shape]:
         return checkpoint.weights, checkpoint.settings.shape
     if settings.network_name:
         raise ValueError(f"init: a network of your own starts only from a checkpoint of it, not from {init}")
-    file = shipped().file_for(settings.first_kind) if shipped else OpponentFile.at(path)
+    file = shipped().file_for(settings.widest_kind) if shipped else OpponentFile.at(path)
     return weights_in(file), Shape.of(file.games[0], file.feature_version)
 
 

@@ -72,7 +72,7 @@ def export_for(
 
 def opponent_onnx(network: ActorCritic, settings: Settings, training: Mapping[str, Any]) -> bytes:
     """The opponent's file, with `training` in its metadata."""
-    table, games = settings.first_kind, settings.games_dealt
+    table, games = settings.widest_kind, settings.games_dealt
     if isinstance(network, DesignedNetwork):
         return designed_onnx(network, table, games, training)
     return checked_onnx(Served(network.module, masks_promises=network.masks_promises), table, games, training)
@@ -82,7 +82,7 @@ def frozen_agent(network: ActorCritic, settings: Settings) -> LearnedAgent:
     """A copy as it is now, which plays on the CPU as the exported file would."""
     if isinstance(network, DesignedNetwork):
         return LearnedAgent("learner", OpponentFile(opponent_onnx(network, settings, {}), "the learner"))
-    served, table = Served(network.module, masks_promises=network.masks_promises), settings.first_kind
+    served, table = Served(network.module, masks_promises=network.masks_promises), settings.widest_kind
     return LearnedAgent("learner", FrozenModule(served, table.feature_version, table.action_count))
 
 

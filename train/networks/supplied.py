@@ -37,7 +37,7 @@ class Mlp(nn.Module):
 
 class SuppliedNetwork(ActorCritic):
     def __init__(self, make: Maker, settings: Settings) -> None:
-        table = settings.first_kind
+        table = settings.widest_kind
         sizes = OBSERVATION_SIZES[table.feature_version], table.action_count
         with blaming(f"network: {settings.network_name}{sizes} failed"):
             module = make(*sizes)

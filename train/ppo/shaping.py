@@ -19,7 +19,7 @@ DRAW_SURCHARGE = 0.5  # The share of its price that a draw costs more, for each 
 
 LONG_HAND = 300  # Moves. At any standard table, about 4% of the hands between simple bots pass it.
 USUAL_LONG_HANDS = 0.05  # While no more than this share do, stalling is free.
-STALLING_STEP, DEAREST_STALLING = 0.1, 2.0  # Of the weight of the next two prices.
+STALLING_STEP, DEAREST_STALLING = 0.2, 3.0  # Of the weight of the next two prices.
 DELAY_PRICE = 0.02  # For each forced move, in the second half of a long hand and after it.
 CIRCLING_PRICE = 0.2
 FEWEST_SPARE_CARDS = 3  # With no more in the stock and under the top card, the wild cards alone go round.
