@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .compiling.jit import kernel
+from .compiling.lone import lone_kernel
 from .knowledge.replay import events_of, table_of
 from .knowledge.view import View
 from .log import LoggedTable
@@ -63,7 +63,7 @@ def _check_cards_add_up(view: View, table: np.void) -> None:
         raise ValueError("stock: under these rules the discards would have been reshuffled")
 
 
-@kernel
+@lone_kernel
 def _legal_moves(tables: TableArray) -> int:
     """Under `only_drawn`, the card just drawn matters only if it is legal, so the view names it there."""
     table = tables[0]

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .compiling.jit import kernel
+from .compiling.lone import lone_kernel
 from .compiling.vectors import write_bits
 from .knowledge.features import observe
 from .knowledge.view import PHASES
@@ -102,17 +102,17 @@ class LoggedTable:
         return view
 
 
-@kernel
+@lone_kernel
 def observe_one(tables: TableArray, seat: int, out: NDArray[np.float32]) -> None:
     observe(tables[0], seat, out)
 
 
-@kernel
+@lone_kernel
 def write_mask(legal: int, out: NDArray[np.int8]) -> None:
     write_bits(out, legal)
 
 
-@kernel
+@lone_kernel
 def _advance(
     tables: TableArray,
     action: int,

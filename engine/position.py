@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from .compiling.jit import kernel
+from .compiling.lone import lone_kernel
 from .rules.bags import Bag, bag_of, cards_in, minus, size, store
 from .rules.cards import NO_SUIT, SUIT
 from .rules.dealer import fill_stock, restock
@@ -88,7 +88,7 @@ def _place_the_rest(position: Position, options: Options) -> tuple[Bag, Bag]:
     return bag_of(stock), bag_of([*discards, *cards_in(rest)])
 
 
-@kernel
+@lone_kernel
 def _lay_out(
     tables: TableArray,
     top: int,

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .compiling.jit import kernel
+from .compiling.lone import lone_kernel
 from .knowledge.features import observe
 from .knowledge.guessing import guess_hidden_cards
 from .knowledge.history import HISTORY_SHAPE, write_history
@@ -184,31 +184,31 @@ def masks_of(legal: NDArray[np.int64], action_count: int) -> NDArray[np.bool_]:
     return np.unpackbits(octets, axis=1, count=action_count, bitorder="little").view(np.bool_)
 
 
-@kernel
+@lone_kernel
 def _seat(tables: TableArray, rows: Rows, seeds: Seeds) -> None:
     for index, row in enumerate(rows):
         seat_players(tables[row], seeds[index])
 
 
-@kernel
+@lone_kernel
 def _play(tables: TableArray, rows: Rows, actions: Actions, skip_forced: bool) -> None:
     for index, row in enumerate(rows):
         play_on(tables[row], actions[index], skip_forced)
 
 
-@kernel
+@lone_kernel
 def _observe(tables: TableArray, rows: Rows, seats: Rows, out: Observations) -> None:
     for index, row in enumerate(rows):
         observe(tables[row], seats[index], out[index])
 
 
-@kernel
+@lone_kernel
 def _history(tables: TableArray, rows: Rows, seats: Rows, out: NDArray[np.int8]) -> None:
     for index, row in enumerate(rows):
         write_history(tables[row], seats[index], out[index])
 
 
-@kernel
+@lone_kernel
 def _wins_at_once(tables: TableArray, rows: Rows, actions: Actions) -> NDArray[np.bool_]:
     wins = np.empty(len(rows), np.bool_)
     for index, row in enumerate(rows):
@@ -216,7 +216,7 @@ def _wins_at_once(tables: TableArray, rows: Rows, actions: Actions) -> NDArray[n
     return wins
 
 
-@kernel
+@lone_kernel
 def _earnings(tables: TableArray, rows: Rows, seats: Rows) -> NDArray[np.float32]:
     earnings = np.empty(len(rows), np.float32)
     for index, row in enumerate(rows):
@@ -224,7 +224,7 @@ def _earnings(tables: TableArray, rows: Rows, seats: Rows) -> NDArray[np.float32
     return earnings
 
 
-@kernel
+@lone_kernel
 def _guess(tables: TableArray, seeds: Seeds) -> NDArray[np.bool_]:
     fits = np.empty(len(tables), np.bool_)
     for row in range(len(tables)):

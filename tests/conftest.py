@@ -9,3 +9,10 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_configure():
+    """Kernels are compiled at once, or what a test runs would depend on how long the earlier ones took."""
+    from eights.engine.compiling import lone
+
+    lone.PLAIN_SECONDS = 0

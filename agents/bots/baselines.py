@@ -6,7 +6,8 @@ import numpy as np
 
 from ...engine import MOVES, Batch
 from ...engine.compiling.bits import bit, has, lowest, pick, substream
-from ...engine.compiling.jit import kernel, rule
+from ...engine.compiling.jit import rule
+from ...engine.compiling.lone import lone_kernel
 from ...engine.rules.bags import size_in
 from ...engine.rules.cards import (
     CALL_CARDS,
@@ -61,7 +62,7 @@ def evenly_among(moves: MoveSets) -> Probabilities:
     return masks / masks.sum(axis=1, keepdims=True)
 
 
-@kernel
+@lone_kernel
 def one_of_each(moves: MoveSets, rows: Rows, salt: np.uint64) -> Actions:
     """A random member of each row's set, or 0 if it is empty."""
     actions = np.empty(len(rows), np.int64)
@@ -70,7 +71,7 @@ def one_of_each(moves: MoveSets, rows: Rows, salt: np.uint64) -> Actions:
     return actions
 
 
-@kernel
+@lone_kernel
 def greedy_favourites(tables: TableArray, rows: Rows) -> MoveSets:
     moves = np.empty(len(rows), np.int64)
     for index, row in enumerate(rows):

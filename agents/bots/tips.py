@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...engine.compiling.bits import bit, count, has, lowest
-from ...engine.compiling.jit import kernel, rule
+from ...engine.compiling.jit import rule
+from ...engine.compiling.lone import lone_kernel
 from ...engine.rules.bags import Bag, loaded, size, size_in, without_one
 from ...engine.rules.cards import (
     CALL_CARDS,
@@ -185,7 +186,7 @@ def _next_player(table: Table) -> Seat:
     return table.seats[seat_after(table, table.turn, 1, table.direction)]
 
 
-@kernel
+@lone_kernel
 def _tips_favourites(tables: TableArray, rows: Rows) -> MoveSets:
     moves = np.empty(len(rows), np.int64)
     for index, row in enumerate(rows):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...engine import MOVES, Batch
 from ...engine.compiling.bits import count, lowest
-from ...engine.compiling.jit import kernel
+from ...engine.compiling.lone import lone_kernel
 from ...engine.knowledge.replay import table_of
 from ...engine.rules.cards import DRAW, DRAW_OR_PASS
 from ...engine.rules.options import SEATS_SHOWN, Options
@@ -243,7 +243,7 @@ def checked_temperature(temperature: object) -> float:
     raise ValueError(f"temperature must be a number from 0 to {MAX_TEMPERATURE:g}, not {temperature!r}")
 
 
-@kernel
+@lone_kernel
 def _without_absent_suits(tables: TableArray, rows: Rows, moves: MoveSets) -> MoveSets:
     kept = np.empty(len(rows), np.int64)
     for index, row in enumerate(rows):
@@ -251,7 +251,7 @@ def _without_absent_suits(tables: TableArray, rows: Rows, moves: MoveSets) -> Mo
     return kept
 
 
-@kernel
+@lone_kernel
 def _best_moves(moves: MoveSets, logits: NDArray[np.float64]) -> Actions:
     actions, first = np.empty(len(moves), np.int64), 0
     for row in range(len(moves)):

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.compiling.bits import bit, has, lowest
-from ...engine.compiling.jit import kernel, rule
+from ...engine.compiling.jit import rule
+from ...engine.compiling.lone import lone_kernel
 from ...engine.knowledge.features import seen_pile
 from ...engine.knowledge.layout import NO_DISCARDS, NO_HISTORY
 from ...engine.rules.bags import size_in
@@ -80,7 +81,7 @@ class AtLevel(LearnedAgent):
         return thought.among(_narrowed(tables.array, rows, thought.moves, lapses, is_shipped))
 
 
-@kernel
+@lone_kernel
 def _narrowed(
     tables: TableArray,
     rows: Rows,

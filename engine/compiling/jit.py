@@ -11,6 +11,7 @@ import hashlib
 import inspect
 import re
 import sys
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -23,6 +24,9 @@ from numba.extending import intrinsic, overload
 from .linking import Definition, as_subroutine, define_for_cpu
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+IN_THE_BACKGROUND = "eights compiler"
+"""The name of a thread that compiles while the program goes on."""
 
 _ENGINE = Path(__file__).parents[1]
 _kernels: set[object] = set()
@@ -100,7 +104,9 @@ def named_by_source(function: F) -> F:
 @functools.cache
 def _digest(*folders: Path) -> str:
     sources = [path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py"))]
-    compiled = [text for text in sources if re.search(rb"jit import|structs import|from numba", text)]
+    compiled = [
+        text for text in sources if re.search(rb"jit import|lone import|structs import|from numba", text)
+    ]
     return hashlib.sha256(b"".join(compiled)).hexdigest()[:12]
 
 
@@ -124,7 +130,8 @@ class _CompileNotice(event.Listener):
     said = False
 
     def on_start(self, compilation: event.Event) -> None:
-        if not self.said and compilation.data["dispatcher"] in _kernels:
+        is_awaited = threading.current_thread().name != IN_THE_BACKGROUND
+        if is_awaited and not self.said and compilation.data["dispatcher"] in _kernels:
             self.said = True
             print("eights: compiling; later runs start at once.", file=sys.stderr, flush=True)
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiling.bits import bit, has, set_of
-from ..compiling.jit import kernel, rule
+from ..compiling.jit import rule
+from ..compiling.lone import lone_kernel
 from ..rules.bags import Bag, bag_of, common, loaded, minus, one_each, size, store
 from ..rules.cards import (
     CALL_CARDS,
@@ -204,7 +205,7 @@ def turn_in_progress(view: View, replay: Any) -> dict[str, int]:
     }
 
 
-@kernel
+@lone_kernel
 def _replay(
     tables: TableArray, hand_sizes: NDArray[np.int64], starter: int, events: NDArray[np.int64]
 ) -> None:
@@ -245,7 +246,7 @@ def _replay(
     _resize_hands(table, hand_sizes)
 
 
-@kernel
+@lone_kernel
 def watch_event(tables: TableArray, seat: int, move: int, took: int, is_first: bool) -> None:
     """Take a replayed table, whose starter is known, one event further."""
     table = tables[0]
@@ -257,7 +258,7 @@ def watch_event(tables: TableArray, seat: int, move: int, took: int, is_first: b
     _replay_taking(table, took)
 
 
-@kernel
+@lone_kernel
 def watch_correction(tables: TableArray, hand_sizes: NDArray[np.int64], debt: int) -> None:
     """Give a replayed table these figures. Cards that are in no hand and not in the pile are stock."""
     table = tables[0]

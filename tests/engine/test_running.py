@@ -144,7 +144,7 @@ from eights.engine import tables
 from eights.engine.rules.options import Options
 
 first = np.zeros(1, np.int64)
-print("app.zip" in tables.__file__, tables.Tables.blank(Options(), 1).earnings(first, first).shape)
+print("app.zip" in tables.__file__, tables.Tables.blank(Options(), 2).earnings(first, first).shape)
 """
     assert (
         python("-c", program, PYTHONPATH=zipped(tmp_path, "engine"), XDG_CACHE_HOME=tmp_path) == "True (1,)"
