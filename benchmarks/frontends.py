@@ -17,7 +17,7 @@ from measure import TITLES, Figure, print_figures, scaled
 from processes import EIGHTS, FIRST_MOVE, ROOT, Install, running, serving
 
 from eights.agents import load
-from eights.engine import Game
+from eights.engine import Game, Memory
 
 View = dict[str, Any]
 VIEWS = scaled(500)
@@ -44,6 +44,18 @@ const before = process.cpuUsage();
 for (const view of views) await champion.act(view);
 const { user, system } = process.cpuUsage(before);
 console.log((user + system) / 1000 / views.length);
+"""
+
+
+DRAWS = 1000, 8000
+MEMORY_IN_NODE = f"""
+import {{ Memory }} from "eights";
+function seconds(draws) {{
+  const [memory, before] = [new Memory("uno", {{ starter: "5R" }}), process.cpuUsage()];
+  for (let draw = 0; draw < draws; draw++) memory.see(draw % 2, "draw");
+  return process.cpuUsage(before).user / 1e6;
+}}
+console.log(JSON.stringify({[max(DRAWS), *DRAWS]}.map(seconds).slice(1)));
 """
 
 
@@ -171,11 +183,28 @@ def in_javascript() -> Iterator[Figure]:
         yield Figure(f"A page's download with `{file}`", size, "kB", under=most)
 
 
+def seconds_to_remember(draws: int) -> float:
+    memory, started = Memory("uno", starter="5R"), time.process_time()
+    for draw in range(draws):
+        memory.see(draw % 2, "draw")
+    return time.process_time() - started
+
+
+def long_memories() -> Iterator[Figure]:
+    """Each language's first run only warms it up."""
+    in_node = subprocess.check_output(["node", "--input-type=module", "-e", MEMORY_IN_NODE], cwd=PACKAGE)
+    in_python = [seconds_to_remember(draws) for draws in (max(DRAWS), *DRAWS)][1:]
+    few, many = DRAWS
+    for language, (short, long) in (("Python", in_python), ("JavaScript", json.loads(in_node))):
+        what = f"A draw told to a `Memory` in {language}, among {many:,} to among {few:,}"
+        yield Figure(what, (long / many) / (short / few), "×", under=2)
+
+
 def main() -> None:
     views = [view for game in TITLES for view in real_views({"game": game})]
     with serving() as address:
         ways_in = in_python_and_by_pipe(views), over_http(address, views), at_the_card_table(address)
-        print_figures("Answering a move", *ways_in)
+        print_figures("Answering a move", *ways_in, long_memories())
     print_figures("JavaScript", in_javascript())
     print_figures("Starting and stopping", starting_and_stopping())
 

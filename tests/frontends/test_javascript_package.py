@@ -60,9 +60,9 @@ def test_an_uno_app_with_its_own_engine_and_names_seats_the_champion(app):
 def test_the_manuals_javascript_runs_and_gives_a_wild_card_with_its_suit(app):
     blocks = re.findall("```js\n(.*?)```", (ROOT / "docs" / "frontends.md").read_text("utf-8"), re.DOTALL)
     program = "".join(block for block in blocks if ".onnx" not in block)
-    hand = ["8S", "2D", "3D", "4D", "5D", "6D", "7D"]
+    hand = ["8S", "8S", "3D", "4D", "5D", "6D", "7D"]
     program += f"""
-        const fresh = new Memory("crazy_eights", {{ starter: "9C" }});
+        const fresh = new Memory("crazy_eights", {{ starter: "9C", rules: {{ packs: 2 }} }});
         const ask = (legal) => wholeMove(fresh, 0, {hand}, legal);
         console.log(JSON.stringify([await ask(["8S"]), await ask(["draw"]), fresh.toJSON().events]));
     """

@@ -6,9 +6,9 @@ import random
 
 import numpy as np
 import pytest
-from views_everywhere import EVERY_TABLE
+from views_everywhere import EVERY_TABLE, RANDOM_TABLES, WIDE_TABLES
 
-from eights.engine import FEATURES, MOVES, Game, Memory, observe
+from eights.engine import FEATURES, MOVES, Game, Memory, moves_of, observe
 
 HAND = ["2C", "3C", "4C", "5C", "6C", "7C", "9C"]
 UNO_HAND = ["1Y", "1Y", "2Y", "3G", "4G", "SB", "WW"]
@@ -254,6 +254,41 @@ def test_nothing_false_is_inferred_from_a_reshuffle_after_a_correction(remember)
             assert all(chances[MOVES.index(card)] > 0 for card in hand), view
             compared += 1
     assert compared > 200
+
+
+def any_call(chooser, moves, players):
+    """Often one that no game would make."""
+    if chooser.random() < 0.08:
+        return [
+            "correct",
+            [chooser.choice([0, 1, 3, 9, 20]) for _ in range(players)],
+            chooser.choice([0, 0, 4]),
+        ]
+    if chooser.random() < 0.15:
+        return ["save"]
+    move = chooser.choice([*moves, *["draw", "draw", "pass", "penalty", "end"] * 6])
+    return ["see", chooser.randrange(players), move, chooser.choice([None, None, 0, 1, 9])]
+
+
+@pytest.mark.parametrize("table", [*WIDE_TABLES[::3], *RANDOM_TABLES[::8]], ids=lambda table: table["game"])
+def test_whatever_is_accepted_is_the_same_in_both_languages_and_can_be_restored(node, table):
+    game, chooser = table["game"], random.Random(0)
+    first = Game(**table, seed=0).view(0)
+    options = {"starter": first["starter"], "players": table["players"], "rules": table.get("rules")}
+    calls = [any_call(chooser, moves_of(game), table["players"]) for _ in range(150)]
+    calls += [["correct", [0] * table["players"]], ["view", 0, [], ["draw"]], ["save"]]
+
+    def comparable(results):
+        """Each language writes the rules and words a refusal in its own way."""
+        return [each and ("error" in each or each | {"house_rules": None}) for each in results]
+
+    *_, view, saved = ours = in_python(game, options, calls)
+    theirs = node("remember", {"game": game, "options": options, "calls": calls})
+    assert comparable(ours) == comparable(theirs)
+    assert len(saved["events"]) > 30
+    again = [["restore", saved], *calls[-2:]]
+    assert in_python(game, options, again) == [None, view, saved]
+    assert node("remember", {"game": game, "options": options, "calls": again}) == [None, *theirs[-2:]]
 
 
 def test_a_python_memory_replays_its_hand_only_once(monkeypatch):
