@@ -31,7 +31,7 @@ UNO_VIEW = {
     "suit": "Y",
     "legal": ["7R", "DY", "WW", "draw"],
 }
-UNO_AS_TYPED = UNO_VIEW | {"top": "y-7", "suit": "Yellow"}
+UNO_AS_TYPED = UNO_VIEW | {"game": "UNO", "top": "y-7", "suit": "Yellow"}
 UNO_AS_TYPED["hand"] = ["red 7", "R7", "blue_skip", "Y+2", "wild", "Wild Draw Four"]
 UNO_AS_TYPED["legal"] = ["red 7", "red 7", "Y+2", "wild", "Draw"]
 UNO_TYPED = dict(zip(UNO_VIEW["legal"], UNO_AS_TYPED["legal"][1:], strict=True))

@@ -67,13 +67,13 @@ class Memory:
         scores: Sequence[int] | None = None,
         target: int | None = None,
     ) -> None:
-        self._options = options = Options(game, players, rules=rules)
+        self._options = options = Options(plain_word(game), players, rules=rules)
         with _refusing("starter: "):
             card = options.naming.parse_card(starter)
             options.check_pack_has([card], "the pile")
         starter, players = options.naming.moves[card], options.players
         fixed = {
-            "game": game,
+            "game": options.game,
             "scores": [0] * players if scores is None else list(scores),
             "target": target,
             "calls": "auto" if calls is None else calls,

@@ -20,6 +20,7 @@ from ..rules.bags import size
 from ..rules.cards import CALLS, CARD_SLOTS, CARDS, PENALTY
 from ..rules.house import stored_rules
 from ..rules.names import Card, Naming, Suit, naming_in
+from ..rules.notation import plain_word
 from ..rules.options import SEATS_SHOWN, Options
 from ..rules.table import MAX_CARDS, MAX_SEATS
 from ..rules.variants import GAMES, variant_of
@@ -153,6 +154,8 @@ class View(BaseModel):
         for key in data.keys() - cls.model_fields.keys():
             if meant := _KEYS_BY_LETTERS.get(_letters(key)):
                 raise ValueError(f"{key}: write this key as {meant}")
+        if isinstance(data.get("game"), str):  # People write UNO in capitals.
+            data = data | {"game": plain_word(data["game"])}
         variant = variant_of(data["game"] if data.get("game") in GAMES else GAMES[0])
         info.context["naming"] = variant.naming
         is_large = isinstance(sizes := data.get("hand_sizes"), list | tuple) and len(sizes) > SEATS_SHOWN

@@ -172,7 +172,7 @@ def test_null_calls_are_automatic_and_can_be_restored(remember):
 
 def test_a_copy_may_be_laid_on_its_twin_but_not_one_more_than_the_pack_has(remember):
     calls = [["see", 0, "R7"], ["see", 1, "blue 7"], ["see", 0, "red 7"], ["view", 0, UNO_HAND[:6], []]]
-    *_, refusal, view = remember("uno", {"starter": "7R"}, calls)
+    *_, refusal, view = remember("UNO", {"starter": "7R"}, calls)
     assert refusal["error"] == "bad event: move: 7R appears 3 times in the pile, but the pack has 2"
     assert (view["discards"], view["top"]) == (["7R", "7R"], "7B")
 

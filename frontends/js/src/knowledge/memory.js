@@ -5,7 +5,6 @@ import { CARDS, DRAW, has, MAX_SEATS, members, PENALTY, SILENT } from "../rules/
 import { rulesOf } from "../rules/house.js";
 import { PLAYING_CARDS } from "../rules/names.js";
 import { cardList, plainWord } from "../rules/notation.js";
-import { GAMES } from "../rules/variants.js";
 import {
   checkedOptions,
   FieldError,
@@ -20,7 +19,7 @@ import {
   wholeNumber,
 } from "../validation.js";
 import { cardsFree, pileOf, Replay, turnInProgress } from "./replay.js";
-import { cardCount, checkPackHas, eventReader, isImplied, MAX_HISTORY, parseView } from "./view.js";
+import { cardCount, checkPackHas, eventReader, gameName, isImplied, MAX_HISTORY, parseView } from "./view.js";
 
 /** @import { GameName, HistoryEvent, MemoryOptions, SavedMemory, View } from "../index.js" */
 /** @import { CheckedEvent } from "./view.js" */
@@ -69,7 +68,7 @@ export class Memory {
   constructor(game, options) {
     const given = checkedOptions(options ?? {}, OPTIONS, { top: "starter", seats: "players" });
     const { players = 2, rules: changes = null, calls, scores, target = null } = given;
-    readField("game", oneOf(...GAMES), game);
+    game = readField("game", gameName, game);
     readField("players", wholeNumber(2, MAX_SEATS), players);
     const rules = refusing("bad rules", () => rulesOf(game, players, changes));
     const card = readField("starter", rules.naming.parseCard, given.starter);

@@ -3,6 +3,7 @@
 import { copies, size } from "../rules/bags.js";
 import { CARDS, EVERY_CARD, has, MAX_CARDS, MAX_SEATS, PENALTY, SEATS_SHOWN } from "../rules/cards.js";
 import { rulesOf } from "../rules/house.js";
+import { choice } from "../rules/notation.js";
 import { GAMES, VARIANTS } from "../rules/variants.js";
 import {
   FieldError,
@@ -26,7 +27,7 @@ const MAX_POINTS = 1_000_000;
 
 const seatNumber = wholeNumber(0, MAX_SEATS - 1);
 export const cardCount = wholeNumber(0, MAX_CARDS);
-const readGame = objectOf({ game: oneOf(...GAMES) });
+export const gameName = choice(...GAMES);
 
 /** @param {Naming} naming */
 export function eventReader({ parseMove }) {
@@ -42,7 +43,7 @@ function keysFor(naming) {
   const { parseCard, parseMove, parseSuit } = naming;
   const readEvents = listOf(eventReader(naming), MAX_HISTORY);
   return {
-    game: oneOf(...GAMES),
+    game: gameName,
     seat: seatNumber,
     hand: listOf(parseCard, MAX_CARDS),
     hand_sizes: listOf(cardCount, MAX_SEATS),
@@ -104,7 +105,7 @@ function wordIn(text) {
 /** @param {unknown} given */
 function withRules(given) {
   if (isObject(given)) Object.keys(given).forEach(checkSpelling);
-  const variant = VARIANTS[readGame(given).game];
+  const variant = VARIANTS[objectOf({ game: gameName })(given).game];
   const view = objectOf(keysFor(variant.naming))(given);
   const players = view.hand_sizes.length;
   // An app may have a `phase` of its own, which does not count at a standard table.
