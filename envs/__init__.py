@@ -3,11 +3,11 @@
 import gymnasium
 import pettingzoo
 
-from . import black_jack_v0, crazy_eights_v0
+from . import black_jack_v0, crazy_eights_v0, uno_v0
 
-__all__ = ["black_jack_v0", "crazy_eights_v0"]
+__all__ = ["black_jack_v0", "crazy_eights_v0", "uno_v0"]
 
-for _game, _title in (("crazy_eights", "CrazyEights"), ("black_jack", "BlackJack")):
+for _game, _title in (("crazy_eights", "CrazyEights"), ("black_jack", "BlackJack"), ("uno", "Uno")):
     pettingzoo.register("aec", f"eights/{_game}-v0", entry_point=f"eights.envs.{_game}_v0:env")
     gymnasium.register(
         f"eights/{_title}-v0",

@@ -1,4 +1,4 @@
-"""Either game as a PettingZoo environment, in which the seats act one at a time."""
+"""Any of the games as a PettingZoo environment, in which the seats act one at a time."""
 
 import random
 from collections.abc import Iterator
@@ -13,12 +13,10 @@ from pettingzoo.utils import wrappers
 
 from ..engine.knowledge.layout import OBSERVATION_SIZES
 from ..engine.log import observe_one, write_mask
-from ..engine.rules.cards import CARD_SLOTS
 from ..engine.rules.options import Options
-from ..engine.tables import seats_in_state
 from ..engine.validation import checked_flag, seed_or_fresh
 from .rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, render
-from .spaces import history_space, observation_space
+from .spaces import history_space, observation_space_at, state_space_at
 from .starts import games_to_try, position_in
 
 _PLAIN_NUMBERS = (np.int64, int)
@@ -63,9 +61,7 @@ class EightsAECEnv(AECEnv):
         self.action_spaces = {agent: Discrete(actions) for agent in self._seats}
         self.observation_spaces = {agent: self._new_observation_space() for agent in self._seats}
         self._observation_size = OBSERVATION_SIZES[version]
-        hands_and_turn = np.ones(seats_in_state(version) * (CARD_SLOTS + 1), np.float32)
-        high = np.concatenate([hands_and_turn, observation_space(version).high])
-        self.state_space = Box(np.zeros_like(high), high, dtype=np.float32)
+        self.state_space = state_space_at(self._options)
 
     def observation_space(self, agent: str) -> gymnasium.Space:
         return self.observation_spaces[agent]
@@ -148,7 +144,7 @@ class EightsAECEnv(AECEnv):
         return shown
 
     def state(self) -> NDArray[np.float32]:
-        """For critics: six seats' hands, which of them is to move, and then that seat's observation."""
+        """For critics: every seat's hand, which of them is to move, and then that seat's observation."""
         return self.game.log.table.state()[0]
 
     def render(self) -> str | NDArray[np.uint8] | None:
@@ -170,12 +166,12 @@ class EightsAECEnv(AECEnv):
         return seed
 
     def _new_observation_space(self) -> gymnasium.Space:
-        numbers = observation_space(self._options.feature_version)
+        numbers = observation_space_at(self._options)
         if self._flat:
             return numbers
         space = Dict(observation=numbers, action_mask=Box(0, 1, (self._options.action_count,), np.int8))
         if self._shows_history:
-            space["history"] = history_space()
+            space["history"] = history_space(self._options.feature_version)
         return space
 
     def _fill_infos(self) -> None:

@@ -1,4 +1,4 @@
-"""British Black Jack for 2 to 6 players, as a PettingZoo environment."""
+"""British Black Jack for 2 to 10 players, as a PettingZoo environment."""
 
 from typing import Any
 

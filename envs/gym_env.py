@@ -14,7 +14,7 @@ from ..engine.rules.options import Options
 from ..engine.validation import checked_flag, whole_number
 from .learner import ILLEGAL_REWARD, MaskWarning, Opponents, pool_of, reseed
 from .rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, render
-from .spaces import observation_space
+from .spaces import observation_space_at
 from .starts import games_to_try, position_in
 
 Observation = NDArray[np.float32]
@@ -48,7 +48,7 @@ class EightsEnv(gymnasium.Env[Observation, Any]):
         self._skip_forced = checked_flag("skip_forced", skip_forced)
         self._shows_history = checked_flag("history", history)
         self.render_mode = checked_render_mode(render_mode)
-        self.observation_space = observation_space(self._options.feature_version)
+        self.observation_space = observation_space_at(self._options)
         self.action_space = gymnasium.spaces.Discrete(self._options.action_count)
         self.seat = -1
         self._live = False

@@ -15,7 +15,7 @@ from .gym_env import EightsEnv
 from .learner import Opponents
 from .learner_tables import LearnerTables
 from .rendering import checked_render_mode, render
-from .spaces import observation_space
+from .spaces import observation_space_at
 from .starts import refuse_position
 
 __all__ = ["EightsVecEnv"]
@@ -45,7 +45,7 @@ class EightsVecEnv(VecEnv):
         self._tables = LearnerTables(options, num_envs, opponent, skip_forced, render_mode is not None)
         super().__init__(
             self._tables.size,
-            observation_space(options.feature_version),
+            observation_space_at(options),
             gymnasium.spaces.Discrete(options.action_count),
         )
         self.metadata = dict(EightsEnv.metadata)

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..engine import Game
 from ..engine.rules.options import Options
+from .spaces import observation_space_at
 
 _TRIES = 100
 _ARGUMENTS = {*inspect.signature(Game.from_position).parameters, *inspect.signature(Game).parameters} - {
@@ -43,7 +44,9 @@ def _game_from(position: Any, options: Options, seed: int) -> Game:
     game = Game.from_position(**{**options.for_game(), "seed": seed, **position})
     if game.players != options.players:
         raise ValueError(f"bad position: players: this environment has {options.players}")
-    if game.options.feature_version != options.feature_version:
+    if game.options.rules != options.rules and observation_space_at(game.options) != observation_space_at(
+        options
+    ):
         raise ValueError("bad position: rules: they would change the spaces; give them to the environment")
     game.log.table.rewards_points = options.reward == "points"
     return game

@@ -15,7 +15,7 @@ from .gym_env import EightsEnv
 from .learner import Opponents
 from .learner_tables import ENDLESS, Endings, LearnerTables
 from .rendering import checked_render_mode, render
-from .spaces import observation_space
+from .spaces import observation_space_at
 from .starts import refuse_position
 
 Array = NDArray[Any]
@@ -46,7 +46,7 @@ class EightsVectorEnv(VectorEnv[Array, Array, Array]):
         if max_episode_steps not in (None, -1):  # Gymnasium's two ways to say that there is no limit.
             self._tables.most_steps = whole_number("max_episode_steps", max_episode_steps, 1, ENDLESS)
         self.num_envs = self._tables.size
-        self.single_observation_space = observation_space(options.feature_version)
+        self.single_observation_space = observation_space_at(options)
         self.single_action_space = gymnasium.spaces.Discrete(options.action_count)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)

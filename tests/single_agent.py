@@ -5,10 +5,14 @@ import onnx
 from onnx import TensorProto, helper
 
 from eights.agents.networks.opponent_file import metadata_for
-from eights.engine import OBSERVATION_SIZE
-from eights.engine.rules.variants import variant_of
+from eights.engine.knowledge.layout import OBSERVATION_SIZES
+from eights.engine.rules.options import Options
 
-IDS = {"crazy_eights": "eights.envs:eights/CrazyEights-v0", "black_jack": "eights.envs:eights/BlackJack-v0"}
+IDS = {
+    "crazy_eights": "eights.envs:eights/CrazyEights-v0",
+    "black_jack": "eights.envs:eights/BlackJack-v0",
+    "uno": "eights.envs:eights/Uno-v0",
+}
 
 
 class FirstLegal:
@@ -28,18 +32,22 @@ def random_legal(masks, rng):
 
 def write_first_legal_opponent(path, game):
     """An opponent whose logits are its mask, so that it plays as `FirstLegal` does."""
-    actions = ["batch", variant_of(game).action_count]
+    options = Options(game)
+    observations, actions = (
+        ["batch", OBSERVATION_SIZES[options.feature_version]],
+        ["batch", options.action_count],
+    )
     graph = helper.make_graph(
         [helper.make_node("Cast", ["action_mask"], ["logits"], to=TensorProto.FLOAT)],
         "first_legal",
         [
-            helper.make_tensor_value_info("observation", TensorProto.FLOAT, ["batch", OBSERVATION_SIZE]),
+            helper.make_tensor_value_info("observation", TensorProto.FLOAT, observations),
             helper.make_tensor_value_info("action_mask", TensorProto.BOOL, actions),
         ],
         [helper.make_tensor_value_info("logits", TensorProto.FLOAT, actions)],
     )
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=8)
-    helper.set_model_props(model, metadata_for([game], 1, "{}"))
+    helper.set_model_props(model, metadata_for([game], options.feature_version, "{}"))
     onnx.save(model, path)
     return path
 

@@ -19,6 +19,8 @@ TABLES = [
     ("crazy_eights", {"players": 3, "match": False, "rules": "mau_mau"}),
     ("black_jack", {}),
     ("black_jack", {"players": 6, "calls": "manual", "max_moves": 300}),
+    ("uno", {"players": 3}),
+    ("crazy_eights", {"players": 10, "match": False, "rules": {"packs": 2}}),
 ]
 
 
@@ -206,7 +208,7 @@ def test_an_opponents_bad_move_is_blamed_on_it(move, cause):
         ({"opponent": 3}, "opponent must be a name"),
         ({"opponent": FirstLegal}, "opponent must be a name"),
         ({"render_mode": "3d"}, "render_mode must be"),
-        ({"players": 7}, "players in crazy_eights"),
+        ({"players": 11}, "players in crazy_eights"),
         ({"rules": {"deal": 1}}, "bad rules: deal"),
         ({"calls": "manual"}, "option of black_jack"),
         ({"skip_forced": "no"}, "skip_forced must be True or False"),

@@ -8,15 +8,18 @@ import gymnasium
 import numpy as np
 import pettingzoo
 import pytest
-from house_tables import house_table
+from house_tables import any_table, rules_at
 from pettingzoo.test import api_test, render_test, seed_test
 from playing import every_table, position, twins
 
 from eights.engine import FEATURES, MOVES, OBSERVATION_SIZE, Game, IllegalMove, observe
-from eights.envs import black_jack_v0, crazy_eights_v0
+from eights.envs import black_jack_v0, crazy_eights_v0, uno_v0
 
-MODULES = {"crazy_eights": crazy_eights_v0, "black_jack": black_jack_v0}
-both_games = pytest.mark.parametrize("module", MODULES.values(), ids=MODULES)
+MODULES = {"crazy_eights": crazy_eights_v0, "black_jack": black_jack_v0, "uno": uno_v0}
+both_games = pytest.mark.parametrize(
+    "module", [crazy_eights_v0, black_jack_v0], ids=lambda each: each.__name__
+)
+every_game = pytest.mark.parametrize("module", MODULES.values(), ids=MODULES)
 both_wrappings = pytest.mark.parametrize("maker", ["env", "raw_env"])
 
 
@@ -67,9 +70,11 @@ def test_pettingzoos_own_tests_pass(table):
 def test_pettingzoos_own_tests_pass_under_house_rules(flat):
     api_test(crazy_eights_v0.env(6, rules="switch", max_moves=200, flat=flat), num_cycles=60)
     seed_test(lambda: black_jack_v0.env(rules={}, max_moves=200, flat=flat), num_cycles=30)
+    api_test(uno_v0.env(10, max_moves=200, flat=flat, history=True), num_cycles=30)
+    seed_test(lambda: crazy_eights_v0.env(8, rules={"packs": 2}, max_moves=200, flat=flat), num_cycles=10)
 
 
-@both_games
+@every_game
 def test_a_flat_environment_has_the_same_numbers_with_the_mask_in_the_info(module):
     flat, nested = (module.env(3, flat=flat) for flat in (True, False))
     flat.reset(seed=1), nested.reset(seed=1)
@@ -86,13 +91,29 @@ def test_a_flat_environment_has_the_same_numbers_with_the_mask_in_the_info(modul
 
 @pytest.mark.parametrize("seed", range(40))
 def test_observations_stay_in_the_space_under_any_rules(seed):
-    env = make(maker="raw_env", **{**house_table(seed), "max_moves": 150}, skip_forced=False)
+    env = make(maker="raw_env", **{**any_table(seed), "max_moves": 150}, skip_forced=False, history=True)
     env.reset(seed=seed)
     space = env.observation_space("player_0")["observation"]
     seen = np.array([np.frombuffer(step[1], np.float32) for step in play_on(env, steps=300)])
     assert space.contains(seen.max(axis=0))
     assert space.contains(seen.min(axis=0))
     assert env.state_space.contains(env.state())
+    assert env.observe("player_1") in env.observation_space("player_1")
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [("crazy_eights", {"target": 1}), ("crazy_eights", {"points": {"K": 100}}), ("uno", {"target": 1})],
+)
+def test_the_largest_hands_and_scores_stay_in_the_space_under_points_and_targets(game, rules):
+    table = {"game": game, "players": 2, "match": True, "rules": rules}
+    last, top, *rest = rules_at(table).deck
+    env = seated_at(Game.from_position(**table, hands=[[last], rest], top=top), match=True, rules=rules)
+    assert env.observe("player_0") in env.observation_space("player_0")
+    env.step(0)
+    assert env.observe("player_1")["observation"][FEATURES["scores"]].max() > 7.08
+    assert all(env.observe(agent) in env.observation_space(agent) for agent in env.agents)
+    assert env.state() in env.state_space
 
 
 @both_games
@@ -100,7 +121,9 @@ def test_pettingzoos_render_test_passes(module):
     render_test(module.env)
 
 
-@pytest.mark.parametrize(("game", "gym_id"), [("crazy_eights", "CrazyEights"), ("black_jack", "BlackJack")])
+@pytest.mark.parametrize(
+    ("game", "gym_id"), [("crazy_eights", "CrazyEights"), ("black_jack", "BlackJack"), ("uno", "Uno")]
+)
 def test_the_ids_are_registered(game, gym_id):
     env = pettingzoo.make("aec", f"eights/{game}-v0", players=4)
     env.reset(seed=1, options={"unknown": 1})
@@ -134,7 +157,7 @@ def test_the_largest_hands_and_scores_stay_in_the_space():
     assert all(env.observation_space(agent).contains(env.observe(agent)) for agent in env.agents)
 
 
-@both_games
+@every_game
 @both_wrappings
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 def test_a_copy_continues_identically(module, maker, clone):
@@ -148,7 +171,7 @@ def test_a_copy_continues_identically(module, maker, clone):
     assert play_on(twin) == play_on(env)
 
 
-@both_games
+@every_game
 def test_one_seed_gives_a_sequence_of_games_that_starts_with_games_own(module):
     def records(env, seed):
         for turn in range(3):
@@ -172,7 +195,9 @@ def test_without_a_seed_environments_differ():
 
 
 @both_wrappings
-@pytest.mark.parametrize(("game", "players"), [("crazy_eights", 2), ("crazy_eights", 4), ("black_jack", 6)])
+@pytest.mark.parametrize(
+    ("game", "players"), [("crazy_eights", 2), ("crazy_eights", 4), ("black_jack", 6), ("uno", 10)]
+)
 def test_each_seat_is_paid_its_own_reward(game, players, maker):
     env = make(game, maker, players=players)
     for seed in range(3):
@@ -269,6 +294,15 @@ def test_the_state_is_the_hands_the_turn_and_the_movers_observation():
     assert np.array_equal(observation, env.observe("player_1")["observation"])
 
 
+def test_the_state_has_ten_seats_and_counts_copies_at_version_3():
+    env = seated_at(position("uno", "1R 1R | W4 W4 W4 | 0R", "2R", turn=1))
+    hands, turn, observation = np.split(env.state(), [10 * 54, 10 * 55])
+    held = {(seat, slot): copies for (seat, slot), copies in np.ndenumerate(hands.reshape(10, 54)) if copies}
+    assert held == {(0, 1): 2, (1, 53): 3, (2, 0): 1}
+    assert np.flatnonzero(turn).tolist() == [1]
+    assert np.array_equal(observation, env.observe("player_1")["observation"])
+
+
 def test_an_observation_is_the_callers_to_change():
     env = crazy_eights_v0.raw_env()
     env.reset(seed=1)
@@ -318,7 +352,7 @@ def test_an_illegal_action_costs_the_offender_and_the_next_game_is_normal(module
 @pytest.mark.parametrize(
     ("game", "options"),
     [
-        ("crazy_eights", {"players": 7}),
+        ("crazy_eights", {"players": 11}),
         ("crazy_eights", {"calls": "manual"}),
         ("crazy_eights", {"reward": "score"}),
         ("crazy_eights", {"skip_forced": "no"}),
@@ -329,6 +363,7 @@ def test_an_illegal_action_costs_the_offender_and_the_next_game_is_normal(module
         ("black_jack", {"match": False}),
         ("black_jack", {"reward": "points"}),
         ("black_jack", {"max_moves": 0}),
+        ("uno", {"rules": {"packs": 2}}),
     ],
 )
 def test_a_wrong_option_is_refused_by_name(game, options):
