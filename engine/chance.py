@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .compiling.bits import bit, count
+from .compiling.bits import bit
 from .compiling.jit import kernel, rule
-from .rules.bags import loaded, minus, one_each, store, without_one
+from .rules.bags import BAG, Bag, loaded, minus, one_each, with_one, without_one
 from .rules.dealer import fill_stock, stack, start_play
 from .rules.options import Options
 from .rules.public import see_deal
@@ -19,33 +19,41 @@ from .rules.table import NOBODY, Table, TableArray
 from .rules.turn import legal_moves
 from .tables import Rows, Tables
 
-Sets = NDArray[np.int64]
+Bags = NDArray[Any]
+"""Of the dtype `BAG`."""
 
 
-def dealt(options: Options, lead: int, hands: Sets, starters: Sets) -> Tables:
-    """A table for each row of `hands`, which has a set of cards for each seat."""
+def bags_of(sets: NDArray[np.int64]) -> Bags:
+    """With one copy of each card."""
+    bags = np.zeros(sets.shape, BAG)
+    bags["kinds"] = sets
+    return bags
+
+
+def dealt(options: Options, lead: int, hands: Bags, starters: NDArray[np.int64]) -> Tables:
+    """A table for each row of `hands`, which has a bag for each seat."""
     tables = Tables.blank(options, len(hands))
-    _lay_out(tables.array, lead, np.ascontiguousarray(hands), np.ascontiguousarray(starters))
+    tables.array["seats"]["hand"][:, : options.players] = hands
+    _start_with_hands(tables.array, lead, np.ascontiguousarray(starters))
     return tables
 
 
-def stack_cards(tables: Tables, rows: Rows, cards: Sets) -> None:
-    """Choose the set of cards that the next move takes at each of these rows."""
+def stack_cards(tables: Tables, rows: Rows, cards: Bags) -> None:
+    """Choose the cards that the next move takes at each of these rows."""
     _stack(tables.array, rows, cards)
 
 
-def lot_of(before: Tables, after: Tables) -> tuple[int, int, int]:
-    """`lot_between` two single tables."""
-    return _lot_of(before.array, after.array)
+def left_to_chance(before: Tables, after: Tables) -> tuple[Bag, Bag, int]:
+    """`chance_between` two single tables."""
+    return _chance_between(before.array, after.array)
 
 
 @rule
-def lay_out(table: Table, lead: int, hands: Any, starter: int) -> None:
-    """Deal these cards at a blank table."""
+def start_with_hands(table: Table, lead: int, starter: int) -> None:
+    """Finish the deal at a table that is blank but for its hands."""
     stock = without_one(loaded(table.deck), bit(starter))
     for seat in range(table.players):
-        stock = without_one(stock, hands[seat])
-        store(table.seats[seat].hand, one_each(hands[seat]))
+        stock = minus(stock, loaded(table.seats[seat].hand))
         see_deal(table.seats[seat], table.cards_each)
     fill_stock(table, stock)
     table.lead, table.winner = lead, NOBODY
@@ -54,40 +62,39 @@ def lay_out(table: Table, lead: int, hands: Any, starter: int) -> None:
 
 
 @rule
-def lot_between(before: Table, after: Table) -> tuple[int, int, int]:
-    """What the move between two tables might have taken: a sure set, then any so many cards of a pool.
+def chance_between(before: Table, after: Table) -> tuple[Bag, Bag, int]:
+    """What the move between two tables might have taken: some sure cards, then any so many of a pool.
 
     The sure cards are the last of a stock that ran out on the way. The pool is then the reshuffled pile.
     """
-    taken = minus(after.seats[before.turn].hand, before.seats[before.turn].hand).kinds
-    if not taken:
-        return 0, 0, 0
-    stock = _stock(before)
-    if count(taken) <= before.stock_size:
-        return 0, stock, count(taken)
-    return stock, (taken | _stock(after)) & ~stock, count(taken & ~stock)
+    taken = after.took + max(after.penalty, 0)
+    if taken <= before.stock_size:
+        return one_each(0), _stock(before) if taken else one_each(0), taken
+    has_laid = after.seats[before.turn].held < before.seats[before.turn].held + taken
+    pile = with_one(loaded(before.discards), bit(before.top) if has_laid else 0)
+    return _stock(before), pile, taken - before.stock_size
 
 
 @rule
-def _stock(table: Table) -> int:
-    cards = 0
+def _stock(table: Table) -> Bag:
+    cards = one_each(0)
     for place in range(table.stock_size):
-        cards |= bit(table.stock[place])
+        cards = with_one(cards, bit(table.stock[place]))
     return cards
 
 
 @kernel
-def _lay_out(tables: TableArray, lead: int, hands: Sets, starters: Sets) -> None:
+def _start_with_hands(tables: TableArray, lead: int, starters: NDArray[np.int64]) -> None:
     for row in range(len(tables)):
-        lay_out(tables[row], lead, hands[row], starters[row])
+        start_with_hands(tables[row], lead, starters[row])
 
 
 @kernel
-def _stack(tables: TableArray, rows: Rows, cards: Sets) -> None:
+def _stack(tables: TableArray, rows: Rows, cards: Bags) -> None:
     for index, row in enumerate(rows):
-        stack(tables[row], one_each(cards[index]))
+        stack(tables[row], loaded(cards[index]))
 
 
 @kernel
-def _lot_of(before: TableArray, after: TableArray) -> tuple[int, int, int]:
-    return lot_between(before[0], after[0])
+def _chance_between(before: TableArray, after: TableArray) -> tuple[Bag, Bag, int]:
+    return chance_between(before[0], after[0])

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.chance import dealt, stack_cards
+from ...engine.chance import bags_of, dealt, stack_cards
 from ...engine.compiling.bits import bit, count, substream
 from ...engine.compiling.jit import kernel, rule
 from ...engine.compiling.structs import Number, Set, Small, dtype_of
@@ -82,7 +82,7 @@ class Tree:
         for steps in self._steps_to(states).T:
             rows = np.flatnonzero(steps != NO_STEP)
             taken = self._steps[steps[rows]]
-            stack_cards(tables, rows, taken["cards"].copy())
+            stack_cards(tables, rows, bags_of(taken["cards"]))
             tables.play(rows, taken["move"].astype(np.int64), skip_forced=False)
         return tables
 
@@ -93,7 +93,7 @@ class Tree:
             log = LoggedTable(tables.take(only_row + row))
             for _, move, cards in self._steps[steps[steps != NO_STEP]].tolist():
                 if cards:
-                    stack_cards(log.table, only_row, np.array([cards]))
+                    stack_cards(log.table, only_row, bags_of(np.array([cards])))
                 log.advance(move, skip_forced=False)
             yield log
 
@@ -111,7 +111,7 @@ class Tree:
 
     def _dealt(self, states: Rows, lead: int) -> Tables:
         deals = self._deals[self.states["deal"][states]]
-        return dealt(self.options, lead, np.roll(deals["hands"], lead, axis=1), deals["starter"])
+        return dealt(self.options, lead, bags_of(np.roll(deals["hands"], lead, axis=1)), deals["starter"])
 
     def _steps_to(self, states: Rows) -> NDArray[np.int32]:
         """A row of steps for each state, oldest first, and padded in front with `NO_STEP`."""

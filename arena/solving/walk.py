@@ -11,10 +11,11 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.chance import lay_out, lot_between
+from ...engine.chance import chance_between, start_with_hands
 from ...engine.compiling.bits import bit, count, lowest, members, set_of
 from ...engine.compiling.jit import kernel, rule
 from ...engine.compiling.structs import Set, Small, dtype_of
+from ...engine.rules.bags import one_each, store
 from ...engine.rules.dealer import stack
 from ...engine.rules.options import Options
 from ...engine.rules.table import Table, TableArray
@@ -141,7 +142,9 @@ def _is_same_position(one: Table, other: Table) -> bool:
 @rule
 def begin(tables: TableArray, line: Records, deal: Deal) -> int:
     """Go to a deal's first position, and return its depth."""
-    lay_out(tables[0], 0, deal.hands, deal.starter)
+    for seat in range(2):
+        store(tables[0].seats[seat].hand, one_each(deal.hands[seat]))
+    start_with_hands(tables[0], 0, deal.starter)
     line[0].untried, line[0].drawn = tables[0].legal, 0
     return 0
 
@@ -175,7 +178,8 @@ def _follow(tables: TableArray, branch: Branch, depth: int) -> None:
         branch.move = lowest(branch.untried)
         branch.untried ^= bit(branch.move)
         _play_on_a_copy(tables, depth, branch.move, 0)
-        branch.sure, branch.pool, cards = lot_between(tables[depth], tables[depth + 1])
+        sure, pool, cards = chance_between(tables[depth], tables[depth + 1])
+        branch.sure, branch.pool = sure.kinds, pool.kinds
         branch.drawn = _filled(0, branch.pool, cards)
     if branch.drawn:
         _play_on_a_copy(tables, depth, branch.move, branch.sure | branch.drawn)
@@ -185,7 +189,7 @@ def _follow(tables: TableArray, branch: Branch, depth: int) -> None:
 def _play_on_a_copy(tables: TableArray, depth: int, move: int, cards: int) -> None:
     tables[depth + 1] = tables[depth]
     if cards:
-        stack(tables[depth + 1], cards)
+        stack(tables[depth + 1], one_each(cards))
     play(tables[depth + 1], move)
 
 

@@ -80,5 +80,6 @@ def _check_seat(state: pyspiel.State, seat: int) -> None:
 
 
 def _action(state: pyspiel.State, move: str) -> int:
-    action = PLAYING_CARDS.parse_move(move)
-    return action if isinstance(state, EightsState) else crazy_eights.MOVES.index(MOVES[action])
+    if isinstance(state, EightsState):
+        return state.hand.options.naming.parse_move(move)
+    return crazy_eights.MOVES.index(MOVES[PLAYING_CARDS.parse_move(move)])

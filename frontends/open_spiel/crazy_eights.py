@@ -5,16 +5,18 @@ from typing import Any
 import pyspiel
 
 from ...engine.rules.names import PLAYING_CARDS
+from ...engine.rules.table import MAX_SEATS
 
 _CARDS = tuple(rank + suit for rank in "23456789TJQKA" for suit in PLAYING_CARDS.suits)
 MOVES = (*_CARDS, "draw", "pass", *(f"suit:{suit}" for suit in PLAYING_CARDS.suits))
 """Our names, by OpenSpiel's action id."""
-_MOST_PLAYERS = 5  # For more, OpenSpiel deals from two packs.
+_MOST_FOR_ONE_PACK = 5
 
 
 def plain_view(state: pyspiel.State, seat: int) -> dict[str, Any]:
-    """As if the game had our standard rules."""
-    return _watched(state, seat).view(_legal(state) if state.current_player() == seat else [])
+    """As if the game had our standard rules, but for its pack."""
+    view = _watched(state, seat).view(_legal(state) if state.current_player() == seat else [])
+    return view | {"house_rules": {"packs": 2}} if _packs(state.num_players()) == 2 else view
 
 
 def view_with_rules(state: pyspiel.State) -> dict[str, Any]:
@@ -25,15 +27,22 @@ def view_with_rules(state: pyspiel.State) -> dict[str, Any]:
 
 
 def _house_rules(parameters: dict[str, Any]) -> dict[str, Any]:
-    """Ours cannot say `max_turns`, or that a special starter acts."""
+    """Ours cannot say `max_turns`."""
     most_draws = parameters["max_draw_cards"]
     rules = {
         "draw_by_choice": True,
         "draw_limit": most_draws if 1 <= most_draws <= len(_CARDS) else None,
         "empty_stock": "reshuffle" if parameters["reshuffle"] else "pass",
     }
-    special_cards = {"pick_up": {"2": 2}, "skip": ["Q"], "reverse": ["A"]}
-    return rules | special_cards if parameters["use_special_cards"] else rules
+    if _packs(parameters["players"]) == 2:
+        rules["packs"] = 2
+    if parameters["use_special_cards"]:
+        rules |= {"pick_up": {"2": 2}, "skip": ["Q"], "reverse": ["A"], "starter_acts": True}
+    return rules
+
+
+def _packs(players: int) -> int:
+    return 1 if players <= _MOST_FOR_ONE_PACK else 2
 
 
 def _legal(state: pyspiel.State) -> list[str]:
@@ -42,11 +51,8 @@ def _legal(state: pyspiel.State) -> list[str]:
 
 def _watched(state: pyspiel.State, seat: int) -> "_Watcher":
     game = state.get_game()
-    if game.num_players() > _MOST_PLAYERS:
-        raise ValueError(
-            f"opponents play with one pack, at tables of 2 to {_MOST_PLAYERS}, not {game.num_players()}; "
-            'load the game as "crazy_eights(players=2)"'
-        )
+    if game.num_players() > MAX_SEATS:
+        raise ValueError(f"opponents play at tables of 2 to {MAX_SEATS}, not {game.num_players()}")
     watcher = _Watcher(seat, game.get_parameters())
     watcher.watch([(step.player, step.action) for step in state.full_history()])
     return watcher
@@ -59,7 +65,7 @@ class _Watcher:
         self._seat, self._rules = seat, rules
         self._hand: list[str] = []
         self._hand_sizes = [0] * rules["players"]
-        self._stock = len(_CARDS)
+        self._stock = len(_CARDS) * _packs(rules["players"])
         self._pile: list[str] = []
         self._starter = self._suit = ""
         self._direction, self.debt = 1, 0

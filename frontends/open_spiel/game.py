@@ -1,20 +1,27 @@
 """One hand of Eights as an OpenSpiel game."""
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 import numpy as np
 import pyspiel
 
-from ...engine.compiling.bits import count
 from ...engine.knowledge.layout import OBSERVATION_SIZES
 from ...engine.log import LoggedTable, observe_one
-from ...engine.rules.names import MOVES
+from ...engine.rules.bags import cards_in
+from ...engine.rules.house import PRESETS
+from ...engine.rules.notation import plain_word
 from ...engine.rules.options import DEFAULT_MAX_MOVES, Options
 from ...engine.rules.table import MAX_SEATS, NOBODY
+from ...engine.rules.variants import variant_of
 from ...engine.validation import whole_number
-from .hand import FIRST_LEAD, Hand, Outcomes, Play
+from .chance_outcomes import Outcomes
+from .hand import FIRST_LEAD, Hand, Play
+from .resampling import resampled
 
-_ACTION_NAMES = (*MOVES, *(f"lead:{seat}" for seat in range(MAX_SEATS)))
 _DEFAULTS: dict[str, Any] = {
     "game": "crazy_eights",
     "players": 2,
@@ -25,7 +32,7 @@ _DEFAULTS: dict[str, Any] = {
 
 GAME_TYPE = pyspiel.GameType(
     short_name="eights",
-    long_name="Eights: Crazy Eights and British Black Jack",
+    long_name="Eights: Crazy Eights, British Black Jack and UNO",
     dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
     chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
     information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
@@ -44,7 +51,10 @@ GAME_TYPE = pyspiel.GameType(
 class EightsGame(pyspiel.Game):
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         params = _DEFAULTS | (params or {})
-        options = _options(**params)
+        rules = _rules_in(params["rules"])
+        options = _options(**params | {"rules": rules})
+        if isinstance(rules, Path):  # OpenSpiel saves its parameters as one string, with commas between them.
+            params["rules"] = rules.as_uri()
         info = pyspiel.GameInfo(
             num_distinct_actions=options.action_count,
             max_chance_outcomes=FIRST_LEAD + options.players,
@@ -53,33 +63,50 @@ class EightsGame(pyspiel.Game):
             max_utility=1.0,
             utility_sum=0.0,
             # OpenSpiel also takes this as the most steps of chance. A card is taken again only once laid.
-            max_game_length=options.max_moves + count(options.in_force.deck.kinds) + 1,
+            max_game_length=options.max_moves + len(cards_in(options.in_force.deck)) + 1,
         )
         super().__init__(GAME_TYPE, info, params)
         self.start = Hand.new(options)
+        self.action_names = (*options.naming.moves, *(f"lead:{seat}" for seat in range(options.players)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """OpenSpiel's own would leave out the Python half of the game."""
+        return EightsGame, (self.get_parameters(),)
 
     def new_initial_state(self) -> "EightsState":
         return EightsState(self)
 
     def make_py_observer(
         self, iig_obs_type: pyspiel.IIGObservationType | None = None, params: dict[str, Any] | None = None
-    ) -> "_Observer | _Recaller":
+    ) -> "_Observer | _Recaller | None":
+        """An observer sees what one seat sees. OpenSpiel expects None for any other kind."""
+        if params:
+            raise ValueError("an observer of eights takes no parameters")
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
-        if params or not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
-            raise ValueError("an observer of eights sees what one seat sees, and takes no parameters")
+        if not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
+            return None
         return _Recaller() if kind.perfect_recall else _Observer(self.start.options)
 
 
-def _options(game: str, players: int, rules: str, calls: str, max_moves: int) -> Options:
+def _rules_in(parameter: str) -> Path | str | None:
+    """A file, by its path or its URL; a preset's name; or None."""
+    if plain_word(parameter) in ("none", ""):
+        return None
+    path = Path(url2pathname(urlparse(parameter).path) if parameter.startswith("file:") else parameter)
+    is_file = plain_word(parameter) not in PRESETS and (path.suffix or path.expanduser().is_file())
+    return path.expanduser().absolute() if is_file else parameter
+
+
+def _options(game: str, players: int, rules: Path | str | None, calls: str, max_moves: int) -> Options:
     """OpenSpiel's parameters have no null, and every one has a value whichever game is meant."""
-    is_black_jack = game == "black_jack"
+    variant = variant_of(game)
     return Options(
         game,
         players,
-        match=None if is_black_jack else False,
-        calls=calls if is_black_jack or calls != "auto" else None,
+        match=False if variant.is_scored else None,
+        calls=calls if variant.has_calls or calls != "auto" else None,
         max_moves=max_moves,
-        rules=None if rules.strip().lower() in ("none", "") else rules,
+        rules=rules,
     )
 
 
@@ -111,6 +138,13 @@ class EightsState(pyspiel.State):
             return [0.0 for _ in seats]
         return [1.0 if seat == winner else _loss(self.hand.options) for seat in seats]
 
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "EightsState":
+        """A state that `player` cannot tell from this one. `sampler` gives numbers from 0 to 1."""
+        state, rng = self.get_game().new_initial_state(), np.random.default_rng(int(sampler() * 2**53))
+        for action in resampled(self.hand, _checked(self, player), rng).actions:
+            state.apply_action(action)
+        return state
+
     def _legal_actions(self, _player: int) -> list[int]:
         return self.hand.legal
 
@@ -118,11 +152,12 @@ class EightsState(pyspiel.State):
         self.hand = self.hand.after(action)
 
     def _action_to_string(self, _player: int, action: int) -> str:
-        return _ACTION_NAMES[action]
+        return self.get_game().action_names[action]
 
     def __str__(self) -> str:
         """Every action so far, hidden cards included."""
-        return " ".join([_ACTION_NAMES[action] for action in self.hand.actions])
+        names = self.get_game().action_names
+        return " ".join([names[action] for action in self.hand.actions])
 
 
 class _Observer:

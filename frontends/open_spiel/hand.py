@@ -1,25 +1,26 @@
 """One hand with chance as steps of its own. Every value here is immutable, so states can share them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
 
 from ...agents.base import ONLY_ROW
-from ...engine.chance import dealt, lot_of, stack_cards
+from ...engine.chance import dealt, left_to_chance, stack_cards
 from ...engine.compiling.bits import members
 from ...engine.log import LoggedTable
+from ...engine.rules.bags import BAG, bag_of, cards_in
 from ...engine.rules.illegal import IllegalMove
-from ...engine.rules.names import MOVES, PLAYING_CARDS
+from ...engine.rules.names import MOVES
 from ...engine.rules.options import Options
 from ...engine.tables import Tables
-from .lots import Lot
+from .chance_outcomes import Cards, ChanceNode, Outcomes, without
 
 FIRST_LEAD = len(MOVES)
 """Chance's actions are the ids of cards and, from here on, one for each seat that may lead."""
-
-Outcomes = list[tuple[int, float]]
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Cut:
         return [(FIRST_LEAD + seat, 1 / self.options.players) for seat in range(self.options.players)]
 
     def after(self, action: int) -> "Deal":
-        return Deal(self.options, action - FIRST_LEAD, hands=(), lot=_next_lot(self.options, ()))
+        return Deal(self.options, action - FIRST_LEAD, hands=(), chance=_next_to_deal(self.options, ()))
 
 
 @dataclass(frozen=True)
@@ -41,28 +42,30 @@ class Deal:
 
     options: Options
     lead: int
-    hands: tuple[int, ...]
-    lot: Lot
+    hands: tuple[Cards, ...]
+    chance: ChanceNode
 
     def outcomes(self) -> Outcomes:
-        return self.lot.outcomes()
+        return self.chance.outcomes()
 
     def after(self, card: int) -> "Deal | Play":
         if len(self.hands) == self.options.players:
-            table = dealt(self.options, self.lead, np.array([self.hands]), np.array([card]))
+            hands = np.array([[bag_of(hand) for hand in self.hands]], BAG)
+            table = dealt(self.options, self.lead, hands, np.array([card]))
             return Play(self, card, LoggedTable(table), history="", own_moves=("",) * len(self.hands))
-        lot = self.lot.with_card(card)
-        if not lot.is_complete:
-            return replace(self, lot=lot)
-        hands = (*self.hands, lot.picked)
-        return replace(self, hands=hands, lot=_next_lot(self.options, hands))
+        chance = self.chance.with_card(card)
+        if not chance.is_complete:
+            return replace(self, chance=chance)
+        so_far = (*self.hands, chance.picked)
+        return replace(self, hands=so_far, chance=_next_to_deal(self.options, so_far))
 
 
-def _next_lot(options: Options, hands: tuple[int, ...]) -> Lot:
-    rules = options.in_force
-    rest, each = rules.deck.kinds - sum(hands), rules.cards_each(options.players)
-    starters, seats_left = rest & ~rules.wild, options.players - len(hands)
-    return Lot(rest, each, each * (seats_left - 1), starters) if seats_left else Lot(starters, 1)
+def _next_to_deal(options: Options, hands: tuple[Cards, ...]) -> ChanceNode:
+    rules, seats_left = options.in_force, options.players - len(hands)
+    rest, each = without(cards_in(rules.deck), chain(*hands)), rules.cards_each(options.players)
+    if seats_left:
+        return ChanceNode(rest, each, dealt_later=each * (seats_left - 1), starters=~rules.wild)
+    return ChanceNode(tuple(card for card in rest if not rules.wild >> card & 1), 1)
 
 
 @dataclass(frozen=True)
@@ -76,16 +79,18 @@ class Play:
     own_moves: tuple[str, ...]  # By seat, with what no history shows: silent moves and the cards taken.
 
     def after(self, move: int) -> "Play | Draw":
-        played = self.taking(move, cards=0)
-        sure, pool, size = lot_of(self.log.table, played.log.table)
-        return Draw(self, move, sure, Lot(pool, size)) if size else played
+        played = self.taking(move, cards=())
+        sure, pool, size = left_to_chance(self.log.table, played.log.table)
+        if not size:
+            return played
+        return Draw(self, move, tuple(cards_in(sure)), ChanceNode(tuple(cards_in(pool)), size))
 
-    def taking(self, move: int, cards: int) -> Self:
-        """After a move that takes this set of cards."""
-        log, own_moves, words = self.log.copy(), list(self.own_moves), MOVES[move]
+    def taking(self, move: int, cards: Cards) -> Self:
+        """After a move that takes these cards."""
+        log, own_moves, words = self.log.copy(), list(self.own_moves), self._in_words([move])
         if cards:
-            stack_cards(log.table, ONLY_ROW, np.array([cards]))
-            words += f"({' '.join(PLAYING_CARDS.names_in(cards))})"
+            stack_cards(log.table, ONLY_ROW, np.array([bag_of(cards)], BAG))
+            words += f"({self._in_words(sorted(cards))})"
         own_moves[log.turn] += f" {words}"
         log.advance(move, skip_forced=False)
         history = self.history + _last_events(log.table, log.table.events[0] - self.log.table.events[0])
@@ -95,18 +100,21 @@ class Play:
         """All that a seat has seen and done."""
         return (
             f"seat: {seat}\n"
-            f"dealt: {' '.join(PLAYING_CARDS.names_in(self.deal.hands[seat]))}\n"
-            f"starter: {MOVES[self.starter]}\n"
+            f"dealt: {self._in_words(self.deal.hands[seat])}\n"
+            f"starter: {self._in_words([self.starter])}\n"
             f"leader: {self.deal.lead}\n"
             f"history:{self.history}\n"
             f"own moves:{self.own_moves[seat]}"
         )
 
+    def _in_words(self, moves: Iterable[int]) -> str:
+        return " ".join(self.deal.options.naming.moves[move] for move in moves)
+
 
 def _last_events(table: Tables, number: int) -> str:
-    (events,) = table.history(ONLY_ROW, seats=np.zeros(1, np.int64))
+    (events,), names = table.history(ONLY_ROW, seats=np.zeros(1, np.int64)), table.kinds[0].naming.events
     return "".join(
-        f" {seat}:{PLAYING_CARDS.events[move]}" + (f"+{took}" if took else "")
+        f" {seat}:{names[move]}" + (f"+{took}" if took else "")
         for seat, move, took in events[len(events) - int(number) :].tolist()
     )
 
@@ -117,17 +125,17 @@ class Draw:
 
     play: Play
     move: int
-    sure: int  # The cards that it takes in any case.
-    lot: Lot
+    sure: Cards  # Those that it takes in any case.
+    chance: ChanceNode
 
     def outcomes(self) -> Outcomes:
-        return self.lot.outcomes()
+        return self.chance.outcomes()
 
     def after(self, card: int) -> "Draw | Play":
-        lot = self.lot.with_card(card)
-        return (
-            self.play.taking(self.move, self.sure | lot.picked) if lot.is_complete else replace(self, lot=lot)
-        )
+        chance = self.chance.with_card(card)
+        if chance.is_complete:
+            return self.play.taking(self.move, self.sure + chance.picked)
+        return replace(self, chance=chance)
 
 
 @dataclass(frozen=True)

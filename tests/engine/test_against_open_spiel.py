@@ -1,9 +1,10 @@
 """OpenSpiel's `crazy_eights`, dealt our cards, is an outside oracle for legal moves and turn order.
 
-It gives six players two packs, so the tests stop at five.
+It gives more than five players two packs.
 """
 
 import random
+from collections import Counter
 
 import pyspiel
 import pytest
@@ -41,20 +42,24 @@ def their_legal(state):
 
 def play_both(game, state, move):
     seat = game.turn
-    held = set(game.view(seat)["hand"]) if move == "draw" else None
+    held = Counter(game.view(seat)["hand"]) if move == "draw" else None
     game.play(move)
     state.apply_action(THEIR_ID[move])
     if move == "draw":
-        (card,) = set(game.view(seat)["hand"]) - held
+        (card,) = Counter(game.view(seat)["hand"]) - held
         feed(state, THEIR_ID[card])
 
 
-@pytest.mark.parametrize("players", range(2, 6))
+def packs_for(players):
+    return 1 if players <= 5 else 2
+
+
+@pytest.mark.parametrize("players", [2, 3, 4, 5, 6, 10])
 def test_the_standard_game_is_theirs_without_draws_by_choice(players):
     chooser, most_draws = random.Random(players), 0
     for seed in range(30):
-        game = Game("crazy_eights", players, seed, match=False)
-        state = dealt_like(game, max_draw_cards=52, max_turns=10**6, reshuffle=True)
+        game = Game("crazy_eights", players, seed, match=False, rules={"packs": 2} if players > 5 else None)
+        state = dealt_like(game, max_draw_cards=104, max_turns=10**6, reshuffle=True)
         while not game.over:
             moves = their_legal(state)
             forced = moves - {"draw", "pass"} or moves - {"pass"} or moves
@@ -62,15 +67,21 @@ def test_the_standard_game_is_theirs_without_draws_by_choice(players):
             play_both(game, state, chooser.choice(game.legal))
         assert state.is_terminal()
         most_draws = max(most_draws, game.record()["moves"].count("draw"))
-    assert most_draws > 52 - 5 * players, "no hand went through a reshuffle"
+    assert most_draws > 52 * packs_for(players) - 5 * players, "no hand went through a reshuffle"
 
 
-@pytest.mark.parametrize("players", range(2, 6))
+@pytest.mark.parametrize("players", [2, 3, 4, 5, 6, 10])
 def test_the_preset_is_their_default_game_but_for_one_more_pass_in_a_blocked_hand(players):
     chooser, endings = random.Random(players), set()
     for seed in range(60):
-        game = Game("crazy_eights", players, seed, match=False, rules="open_spiel")
-        state, fondness_for_drawing = dealt_like(game), chooser.choice([0.1, 1, 10])
+        game = Game(
+            "crazy_eights",
+            players,
+            seed,
+            match=False,
+            rules={"preset": "open_spiel", "packs": packs_for(players)},
+        )
+        state, fondness_for_drawing = dealt_like(game, max_turns=10**6), chooser.choice([0.1, 1, 10])
         while not game.over:
             assert (state.current_player(), their_legal(state)) == (game.turn, set(game.legal))
             weights = [fondness_for_drawing if move in ("draw", "pass") else 1 for move in game.legal]

@@ -21,11 +21,14 @@ def dealt(rules="players=2", seed=0):
 
 def as_open_spiel_observes(state, seat):
     """The hand, top card, suit and other hands' sizes in OpenSpiel's own observation."""
-    hot = np.flatnonzero(state.observation_tensor(seat)).tolist()
+    packs = 1 if state.num_players() <= 5 else 2
     cards = ["23456789TJQKA"[card // 4] + "CDHS"[card % 4] for card in range(52)]
-    hand = {cards[slot // 2] for slot in hot[:52] if slot % 2}
-    sizes = [(slot - 160) % 53 for slot in hot[54 : 53 + state.num_players()]]
-    return hand, cards[hot[52] - 104], "CDHS"[hot[53] - 156], sizes
+    copies, top, suit, sizes = np.split(
+        state.observation_tensor(seat), 52 * (packs + 1) + np.array([0, 52, 56])
+    )
+    hand = np.repeat(cards, copies.reshape(52, -1).argmax(axis=1)).tolist()
+    sizes = np.flatnonzero(sizes)[: state.num_players() - 1] % (52 * packs + 1)
+    return sorted(hand), cards[top.argmax()], "CDHS"[suit.argmax()], sizes.tolist()
 
 
 @pytest.mark.parametrize(
@@ -35,6 +38,8 @@ def as_open_spiel_observes(state, seat):
         "players=5,use_special_cards=true",
         "players=3,reshuffle=true,max_draw_cards=2",
         "players=4,reshuffle=true,use_special_cards=true",
+        "players=6,reshuffle=true",
+        "players=10,use_special_cards=true",
     ],
 )
 def test_the_view_is_true_and_the_move_legal_under_each_of_its_rules(rules):
@@ -45,11 +50,12 @@ def test_the_view_is_true_and_the_move_legal_under_each_of_its_rules(rules):
             seat = state.current_player()
             view = view_of(state, seat)
             others = view["hand_sizes"][seat + 1 :] + view["hand_sizes"][:seat]
-            assert (set(view["hand"]), view["top"], view["suit"], others) == as_open_spiel_observes(
+            assert (sorted(view["hand"]), view["top"], view["suit"], others) == as_open_spiel_observes(
                 state, seat
             )
             assert f"cards left in deck: {view['stock']}\n" in str(state)
-            assert len(view["discards"]) == 51 - view["stock"] - sum(view["hand_sizes"])
+            in_pack = 52 if state.num_players() <= 5 else 104
+            assert len(view["discards"]) == in_pack - 1 - view["stock"] - sum(view["hand_sizes"])
             assert (view["direction"] == -1) == ("is clockwise" in state.observation_string(seat))
 
             action = bot.step(state)
@@ -77,6 +83,9 @@ class Spy:
         "players=2,max_draw_cards=100,reshuffle=true",
         "players=3,use_special_cards=true",
         "players=4,use_special_cards=true,reshuffle=true,max_draw_cards=3,max_turns=30",
+        "players=6",
+        "players=8,reshuffle=true,max_turns=60",
+        "players=10,use_special_cards=true,reshuffle=true,max_draw_cards=3,max_turns=60",
     ],
 )
 def test_the_rules_that_it_adds_give_open_spiels_own_legal_moves_and_draws(rules):
@@ -89,7 +98,7 @@ def test_the_rules_that_it_adds_give_open_spiels_own_legal_moves_and_draws(rules
             state.apply_action(bot.step(state))
             deal_on(state, spy.chooser)
             if spy.view:
-                assert "house_rules" not in plain
+                assert plain.get("house_rules") == ({"packs": 2} if state.num_players() > 5 else None)
                 assert spy.view == plain | {key: spy.view[key] for key in ("house_rules", "debt")}
                 ours = Game.from_view(spy.view, seed=0)
                 assert set(ours.legal) == set(plain["legal"])
@@ -148,7 +157,7 @@ def test_its_policy_is_what_it_plays_by():
     ("state", "cause"),
     [
         (lambda: pyspiel.load_game("tic_tac_toe").new_initial_state(), "not tic_tac_toe"),
-        (lambda: dealt("players=6"), "one pack, at tables of 2 to 5, not 6"),
+        (lambda: dealt("players=11"), "at tables of 2 to 10, not 11"),
         (lambda: pyspiel.load_game("crazy_eights(players=2)").new_initial_state(), "no move to choose"),
     ],
 )

@@ -1,19 +1,23 @@
+import copy
 import pickle
 import random
 import re
 import runpy
+import subprocess
 import sys
 from collections import Counter
-from itertools import permutations
+from io import BytesIO
+from itertools import combinations
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pyspiel
 import pytest
-from open_spiel.python.algorithms import mcts
+from open_spiel.python.algorithms import cfr, generate_playthrough, mcts
 
 from eights.agents import load
-from eights.engine import MOVES, Game, observe
+from eights.engine import MOVES, Game, moves_of, observe
 from eights.engine.rules.house import PRESETS
 from eights.frontends.open_spiel import EightsBot, view_of
 
@@ -25,20 +29,22 @@ TABLES = [
     {"game": "crazy_eights", "players": 5, "rules": "mau_mau"},
     {"game": "black_jack", "players": 2},
     {"game": "black_jack", "players": 6, "calls": "manual", "max_moves": 150},
+    {"game": "uno", "players": 2, "max_moves": 150},
+    {"game": "uno", "players": 10, "max_moves": 150},
 ]
 
 
-def ids(cards):
-    return sorted(map(MOVES.index, cards))
+def ids(cards, game="crazy_eights"):
+    return sorted(map(moves_of(game).index, cards))
 
 
 def dealt_as(game, spiel_game):
-    state = spiel_game.new_initial_state()
-    state.apply_action(state.string_to_action(f"lead:{game.turn}"))
+    state, lead = spiel_game.new_initial_state(), game.log.table.array["lead"][0]
+    state.apply_action(state.string_to_action(f"lead:{lead}"))
     for seat in range(state.num_players()):
-        for card in ids(game.view(seat)["hand"]):
+        for card in ids(game.view(seat)["hand"], game.name):
             state.apply_action(card)
-    state.apply_action(MOVES.index(game.view(0)["starter"]))
+    state.apply_action(state.string_to_action(game.view(0)["starter"]))
     return state
 
 
@@ -73,16 +79,18 @@ def test_given_the_same_cards_it_is_the_engines_hand(table):
         while not game.over:
             seat, watcher = game.turn, chooser.randrange(table["players"])
             assert state.current_player() == seat
-            assert state.legal_actions() == ids(game.legal)
+            assert state.legal_actions() == ids(game.legal, game.name)
             assert view_of(state, watcher) == game.view(watcher)
             assert np.array_equal(state.observation_tensor(seat), observe(game.view(seat)))
 
-            move, held = chooser.choice(game.legal), set(game.view(seat)["hand"])
+            move, held = chooser.choice(game.legal), Counter(game.view(seat)["hand"])
+            stock = game.log.table.array["stock"][0, : game.view(seat)["stock"]].tolist()
             game.play(move)
-            state.apply_action(MOVES.index(move))
-            for card in ids(set(game.view(seat)["hand"]) - held):
-                if state.is_chance_node() and card in state.legal_actions():  # Else it is taken in any case.
-                    state.apply_action(card)
+            state.apply_action(state.string_to_action(move))
+            taken = ids((Counter(game.view(seat)["hand"]) - held).elements(), game.name)
+            sure = stock if len(taken) > len(stock) else []
+            for card in (Counter(taken) - Counter(sure)).elements():
+                state.apply_action(card)
         assert state.is_terminal()
         assert [seat for seat, reward in enumerate(state.returns()) if reward == 1] == (
             [] if game.winner is None else [game.winner]
@@ -90,15 +98,28 @@ def test_given_the_same_cards_it_is_the_engines_hand(table):
         assert sum(state.returns()) == pytest.approx(0)
 
 
-def test_a_deal_is_as_likely_as_in_a_shuffle_that_must_leave_a_starter(tmp_path):
-    pack = ids(["2C", "3C", "4D", "5D", "8C", "8D", "8H", "8S"])
-    (tmp_path / "ours, at home.toml").write_text('pack = "2C,3C,4D,5D,8"\ndeal = 2\n')
-    game = pyspiel.load_game("eights", {"players": 3, "rules": str(tmp_path / "ours, at home.toml")})
+def game_under(rules, folder, **table):
+    (path := folder / "ours, at (home) = 100%.toml").write_text(rules)
+    return pyspiel.load_game("eights", {"rules": str(path), **table})
+
+
+def handfuls(cards, size):
+    """Each that can be taken, with what it leaves. Copies are told apart."""
+    for places in combinations(range(len(cards)), size):
+        yield [cards[place] for place in places], [card for at, card in enumerate(cards) if at not in places]
+
+
+@pytest.mark.parametrize(
+    ("pack", "packs", "deal"), [("2C 3C 4D 5D 8C 8D", 1, 2), ("2C 3C 4D 8C 8D 8H", 2, 4)]
+)
+def test_a_deal_is_as_likely_as_in_a_shuffle_that_must_leave_a_starter(pack, packs, deal, tmp_path):
+    game = game_under(f'pack = "{pack}"\npacks = {packs}\ndeal = {deal}\n', tmp_path)
     shuffles = Counter()
-    for order in permutations(pack):
-        hands = (*sorted(order[:2]), *sorted(order[2:4]), *sorted(order[4:6]))
-        if starter := next((card for card in order[6:] if MOVES[card][0] != "8"), None):
-            shuffles[*hands, starter] += 1
+    for first, rest in handfuls(ids(pack.split() * packs), deal):
+        for second, stock in handfuls(rest, deal):
+            starters = [card for card in stock if MOVES[card][0] != "8"]
+            for starter in starters:
+                shuffles[*first, *second, starter] += 1 / len(starters)
 
     def deals(state, chance):
         if not state.is_chance_node():
@@ -111,6 +132,18 @@ def test_a_deal_is_as_likely_as_in_a_shuffle_that_must_leave_a_starter(tmp_path)
     state.apply_action(state.string_to_action("lead:0"))
     assert dict(deals(state, 1)) == pytest.approx(
         {deal: n / shuffles.total() for deal, n in shuffles.items()}
+    )
+
+
+def test_a_draw_is_as_likely_as_the_stock_has_copies():
+    state = pyspiel.load_game("eights(game=uno)").new_initial_state()
+    actions = "lead:0  1R 1R 2R 3R 3R 4R 4R  5R 5R 6R 6R 7R 7R W4  9G  draw"
+    for action in actions.split():
+        state.apply_action(state.string_to_action(action))
+    chances = {state.action_to_string(card): chance * 93 for card, chance in state.chance_outcomes()}
+    assert "1R" not in chances
+    assert [chances[card] for card in ("0R", "2R", "8R", "9G", "W4", "WW")] == pytest.approx(
+        [1, 1, 2, 1, 3, 4]
     )
 
 
@@ -154,11 +187,50 @@ def test_a_copy_plays_on_alone():
     _, restored = pyspiel.deserialize_game_and_state(
         pyspiel.serialize_game_and_state(state.get_game(), state)
     )
-    for copy in (state.clone(), restored, pickle.loads(pickle.dumps(state))):
-        assert (str(copy), view_of(copy, 0)) == before
-        while not copy.is_terminal():
-            copy.apply_action(chooser.choice(copy.legal_actions()))
+    for other in (state.clone(), restored, pickle.loads(pickle.dumps(state))):
+        assert (str(other), view_of(other, 0)) == before
+        while not other.is_terminal():
+            other.apply_action(chooser.choice(other.legal_actions()))
         assert (str(state), view_of(state, 0)) == before
+
+
+SIX_CARDS = 'pack = "2C,2D,3C,3D,4C,8S"\ndeal = 2\nempty_stock = "pass"\n'
+GOING_ON = """
+import pickle, sys
+game, state, solver = pickle.load(sys.stdin.buffer)
+solver.evaluate_and_update_policy()
+print(game.new_initial_state().legal_actions(), state.child(state.legal_actions()[0]).observation_string(0))
+print(solver.current_policy().action_probability_array.tolist())
+"""
+
+
+def test_a_game_a_state_and_a_solver_go_on_from_a_pickle_in_a_new_process(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    game = game_under(SIX_CARDS, Path(), max_moves=1)
+    pickled = pickle.dumps(
+        [game, after_chance(game.new_initial_state(), random.Random(0)), cfr.CFRSolver(game)]
+    )
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=BytesIO(pickled)))
+    exec(GOING_ON, {})
+    elsewhere = subprocess.run(
+        [sys.executable, "-c", GOING_ON], input=pickled, cwd=ROOT / "docs", capture_output=True
+    )
+    assert elsewhere.stdout.decode() == capsys.readouterr().out, elsewhere.stderr
+
+
+def test_a_game_is_copied_and_named_whatever_its_path_holds(tmp_path):
+    game = game_under(SIX_CARDS, tmp_path, max_moves=1)
+    solver = pyspiel.CFRPlusSolver(pyspiel.load_game(f"cached_tree(game={game})"))
+    copy.deepcopy(solver).evaluate_and_update_policy()
+    for other in (copy.deepcopy(game), pyspiel.load_game(str(game))):
+        state = after_chance(other.new_initial_state(), random.Random(0))
+        assert view_of(copy.deepcopy(state), 0)["house_rules"]["deal"] == 2
+
+
+def test_open_spiel_writes_its_playthrough():
+    text = generate_playthrough.playthrough("eights(game=uno,max_moves=3)", None, seed=0)
+    assert "InformationStateString(1)" in text
+    assert "IsTerminal() = True" in text
 
 
 def test_an_illegal_action_is_refused_and_changes_nothing():
@@ -172,8 +244,8 @@ def test_an_illegal_action_is_refused_and_changes_nothing():
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("eights(game=uno)", "game must be"),
-        ("eights(players=7)", "players"),
+        ("eights(game=whot)", "game must be"),
+        ("eights(players=11)", "players"),
         ("eights(players=3,rules=tiny)", "leaves fewer than two"),
         ("eights(rules=tinny)", "tinny"),
         ("eights(calls=manual)", "calls is an option of black_jack"),
