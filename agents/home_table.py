@@ -68,7 +68,7 @@ def rules_trained_on(file: OpponentFile, game: str) -> list[Rules]:
         if "rules" in file.metadata:
             return [stored_rules(game, json.loads(file.metadata["rules"]))]
         settings = json.loads(file.metadata["training"])["settings"]
-        mix = [{} if each == STANDARD else each for each in settings.get("rules") or [STANDARD]]
+        mix: list[Any] = [{} if each == STANDARD else each for each in settings.get("rules") or [STANDARD]]
         # A mix of games leaves out the presets where they do not apply.
         mix = [each for each in mix if game == PRESETS_GAME or each not in list(PRESETS)]
         if any(isinstance(each, str) and each not in PRESETS for each in mix):

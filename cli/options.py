@@ -52,7 +52,7 @@ AGENT_HELP = (
 _LIST_SETTINGS = ("players", "length", "calls", "rules", "against")  # Of training.
 
 
-def with_flags(**groups: type) -> Callable[[Command], Command]:
+def with_flags(**groups: Callable[..., Any]) -> Callable[[Command], Command]:
     """Give a command each group's fields as flags. It gets each group as one argument of that name."""
 
     def decorate(command: Command) -> Command:

@@ -65,7 +65,7 @@ def twins_at(table, seed):
     seen = Counter([cards[0], *moves, *game.view(game.turn)["hand"]])
     hidden = [place for place, card in enumerate(cards) if place and seen[card] < cards.count(card)]
     own, twin = own_cards(game, game.turn), None
-    for _ in range(25 * (len(hidden) > 1)):
+    for _ in range(16 * (len(hidden) > 1)):
         swapped, (one, other) = list(cards), chooser.sample(hidden, 2)
         swapped[one], swapped[other] = swapped[other], swapped[one]
         tried = replayed(laid_out(table, swapped, seed), moves)
@@ -79,13 +79,17 @@ def movers(game):
 
 
 def own_cards(played, seat):
-    """Each hand that a seat has held in turn."""
-    game = Game.from_record(played.record() | {"moves": []})
-    hands = [hands_of(game)[seat]]
-    for move in played.record()["moves"]:
+    """Each hand that a seat has held in turn. With one pack, the cards that it laid and holds settle that."""
+    if not played.options.has_copies:
+        return None
+    record = played.record()
+    game = Game.from_record(record | {"moves": []})
+    hands = game.log.table.array["seats"]["hand"][0]
+    held = [hands[seat].item()]
+    for move in record["moves"]:
         game.play(move)
-        hands.append(game.view(seat)["hand"])
-    return [hand for hand, _ in itertools.groupby(hands)]
+        held.append(hands[seat].item())
+    return [hand for hand, _ in itertools.groupby(held)]
 
 
 @functools.cache

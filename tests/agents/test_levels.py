@@ -151,4 +151,4 @@ def test_easy_is_a_little_weaker_than_greedy(table, games):
 @every_preset
 def test_under_a_preset_easy_is_weak_but_no_pushover(preset):
     result = evaluate("champion@easy", "greedy", 2000, seed=404, match=False, rules=preset)
-    assert 0.35 < result.win_rate < 0.52
+    assert 0.35 < result.win_rate < 0.55

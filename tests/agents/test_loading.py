@@ -231,3 +231,9 @@ def test_a_setting_follows_the_name():
 def test_a_wrong_setting_is_refused(name, settings, cause):
     with pytest.raises(ValueError, match=cause):
         load(name, **settings)
+
+
+@pytest.mark.parametrize("name", ["crazy_eights", "black_jack", "house_rules", "hoarder"])
+def test_a_shipped_file_passes_the_trial_that_it_is_spared(name):
+    file = load(files("eights.models") / f"{name}.onnx")._network
+    assert (file._outputs, file._row_by_row) == (["logits", "value"], False)

@@ -13,7 +13,7 @@ from eights.agents.networks.opponent_file import OpponentFile, session_for
 from eights.engine import Batch
 
 SHIPPED = files("eights.models")
-TABLES = {"crazy_eights": {}, "black_jack": {"game": "black_jack"}, "hoarder": {"rules": "switch"}}
+TABLES = {"crazy_eights": {}, "black_jack": {"game": "black_jack"}, "hoarder": {"game": "uno"}}
 
 
 def with_more_after(name, operation, operand):
@@ -60,7 +60,7 @@ def assert_is_one_policy(path, table):
 
 
 @pytest.mark.parametrize(
-    ("change", "is_quick"),
+    ("change", "is_compiled"),
     [
         (with_more_after("logits", "Add", np.arange(58) % 7 * 5), False),
         (with_more_after("positions", "Mul", 0.5), False),
@@ -72,12 +72,12 @@ def assert_is_one_policy(path, table):
         (strip_value_info, True),
     ],
 )
-def test_an_edited_file_plays_as_its_graph_says(change, is_quick, tmp_path):
+def test_an_edited_file_plays_as_its_graph_says(change, is_compiled, tmp_path):
     model = onnx.load(SHIPPED / "crazy_eights.onnx")
     change(model)
     onnx.save(model, path := tmp_path / "edited.onnx")
     assert_is_one_policy(path, {})
-    assert (OpponentFile.at(path).compiled_path is not None) == is_quick
+    assert (OpponentFile.at(path).compiled_path is not None) == is_compiled
 
 
 @pytest.mark.parametrize("name", TABLES)
@@ -87,5 +87,5 @@ def test_a_quantised_file_answers_each_table_whatever_the_others_are(name, tmp_p
 
 
 @pytest.mark.parametrize("name", [*TABLES, "house_rules"])
-def test_the_shipped_files_take_the_quick_path(name):
+def test_the_shipped_files_take_the_compiled_path(name):
     assert OpponentFile.at(SHIPPED / f"{name}.onnx").compiled_path

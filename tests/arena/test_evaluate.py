@@ -201,7 +201,7 @@ def test_an_illegal_action_in_a_batch_never_reaches_the_engine(action):
         ({"games": 10**12}, "games must be"),
         ({"workers": 0}, "workers must be"),
         ({"seed": -1}, "seed must be"),
-        ({"players": 7}, "players in crazy_eights"),
+        ({"players": 11}, "players in crazy_eights"),
         ({"rules": {"skips": ["Q"]}}, "bad rules: .*skips"),
         ({"agent": "nobody"}, "unknown agent"),
         ({"agent": First}, "is a class"),
