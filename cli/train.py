@@ -1,6 +1,7 @@
 """`eights train`."""
 
 import os
+import signal
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -48,7 +49,7 @@ def command(
     algo: Annotated[str | None, typer.Option(metavar="ppo|sb3", help="The learner.  [default: ppo]")] = None,
     against: Annotated[
         list[str] | None,
-        typer.Option(metavar="AGENT", help="The rival, or a mix: greedy,self,old.onnx.  [default: self]"),
+        typer.Option(metavar="AGENT", help="The rival, or a mix: self,old.onnx,bot.py:Bot.  [default: self]"),
     ] = None,
     network: NetworkOption = None,
     device: Annotated[str | None, typer.Option(metavar="cpu|cuda", help="[default: cpu]")] = None,
@@ -63,7 +64,7 @@ def command(
 ) -> None:
     """Train an opponent by self-play, and leave it at DIR/opponent.onnx.
 
-    Prints that path. Ctrl-C saves and exports what has been learned so far.
+    Prints that path. Ctrl-C saves and exports what has been learned so far, and exits with 130.
     """
     if single_hand and length is not None:
         raise ValueError("--single-hand is short for --length hand: give one of them")
@@ -78,6 +79,9 @@ def command(
     from ..train.settings import overlay, read_settings
 
     settings = overlay(read_settings(config) if config else {}, given)
-    opponent = train(out, resume=resume, network=network, **settings)
+    try:
+        opponent = train(out, resume=resume, network=network, **settings)
+    except KeyboardInterrupt as stop:  # As a shell reports a program that a signal ended.
+        raise typer.Exit(128 + (signal.SIGTERM if signal.SIGTERM in stop.args else signal.SIGINT)) from None
     if os.environ.get("RANK", "0") == "0":
         print(opponent)

@@ -191,9 +191,10 @@ class Batch:
             start.array["phase"], start.array["hands_played"] = BETWEEN_HANDS, hand
             start.array["is_match"] = False  # So the replay stops with this hand, whatever the scores.
             log = LoggedTable(start)
-        log.advance(NO_MOVE, True)
+        skips_forced = not table["asks_forced"]
+        log.advance(NO_MOVE, bool(skips_forced or hand == 0))  # Every game is dealt up to its first choice.
         for action in actions[: table["decisions"]].tolist():
-            log.advance(action, True)
+            log.advance(action, skips_forced)
         return log.history()
 
 

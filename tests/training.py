@@ -24,7 +24,7 @@ def untrained(settings):
 
 
 def ppo_for(settings, make=None):
-    return PPO(new_network(settings, make), settings, np.random.default_rng(1))
+    return PPO(new_network(settings, make), settings, np.random.default_rng(1), {}, lambda tensor: None)
 
 
 def collected(settings):

@@ -8,9 +8,11 @@ from typing import Any
 from .folder.checkpoint import load_checkpoint, write_opponent
 from .folder.opening import create_run, reopen_run
 from .folder.starting import new_network, restored_network
-from .loop import learn
+from .loop import Callback, Loop
 from .networks.supplied import Maker, maker_named
 from .processes import Processes
+from .rivals import OwnAgents, with_own_agents_labelled
+from .stopping import deferring_signals
 
 
 def train(
@@ -18,6 +20,7 @@ def train(
     *,
     resume: bool = False,
     network: str | Maker | None = None,
+    callback: Callback | None = None,
     **settings: Any,
 ) -> Path:
     """Train an opponent as `eights train` does, and return the path of its `.onnx` file.
@@ -25,23 +28,35 @@ def train(
     `out` is a new or empty folder, by default under `runs/`. With `resume`, it is the run to continue.
     `network` trains a torch module of your own in place of ours. It is anything that makes one from
     `(observation_size, action_count)`, or else "mlp", "file.py:Name" or "package.module:Name".
+    `callback(progress)` is called after each update, with `progress.decisions`, `.seconds` and `.metrics`.
+    If it returns False, the run stops. If it raises, the run stops, saves and exports first.
     `settings` are those of a settings file, such as `rules="mau_mau"` or `minutes=5`.
+
     A bad setting, or a network that cannot serve, raises `ValueError` before any training.
+    After Ctrl-C or SIGTERM, it saves, exports, and raises `KeyboardInterrupt`.
     """
+    if not (callback is None or callable(callback)):
+        raise ValueError(f"callback must be a function, not a {type(callback).__name__}")
     make, named = _supplied(network)
+    own_agents: OwnAgents = {}
+    if "against" in settings:
+        settings["against"], own_agents = with_own_agents_labelled(settings["against"])
+    open_run, folder = reopen_run if resume else create_run, None if out is None else Path(out)
+
     with Processes() as processes, contextlib.ExitStack() as stack:
-        if processes.size > 1 and settings.get("algo") == "sb3":
-            raise ValueError("algo sb3 runs in one process, not under torchrun")
-        open_run, folder = reopen_run if resume else create_run, None if out is None else Path(out)
-        run = processes.from_leader(lambda: stack.enter_context(open_run(folder, settings | named, make)))
+        if settings.get("algo") == "sb3" and (processes.size > 1 or callback):
+            raise ValueError("algo sb3 runs in one process, and takes no callback")
+        opening = open_run(folder, settings | named, make, own_agents)
+        run = processes.from_leader(lambda: stack.enter_context(opening))
+        stop = stack.enter_context(deferring_signals())
         if run.settings.algo == "sb3":
             from .sb3.recipe import train_sb3
 
             run.write_settings()
-            return train_sb3(run.path, run.settings)
+            return train_sb3(run.path, run.settings, stop)
         learner = new_network(run.settings, make)
         learner.module.load_state_dict(run.first_weights)
-        learn(run, learner, processes)
+        Loop(run, learner, own_agents, processes, stop).learn(callback)
     return run.opponent_path
 
 

@@ -1,50 +1,29 @@
 """Everything that decides a training run, from flags or a TOML file."""
 
 import contextlib
-import os
+import math
 import random
 import secrets
-from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import tomli_w
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from ..agents.networks.encoder import Shape
 from ..engine.rules.notation import plain_word
 from ..engine.rules.options import Options
 from ..engine.rules.variants import variant_of
-from ..engine.validation import NUMBER, read_toml, validated
+from ..engine.validation import read_toml, validated
 from .mix import Mix, kinds_of, listed
+from .rivals import OWN, SELF, Rivals, is_code, short_names
 
 DEFAULT_MINUTES = 2.0
-SELF = "self"
 MAX_ROLLOUT = 2**24
 BUDGETS = ("minutes", "decisions")
 CHANGEABLE = (*BUDGETS, "device", "checkpoint_seconds", "eval_games", "snapshots", "network_name")
 """The settings that a resumed run may change."""
-
-
-def _rivals(value: Any) -> Any:
-    """Each agent's weight, from `{agent: weight}`, a list, or a mix as typed: `greedy,self,self`."""
-    if isinstance(value, Mapping):
-        return {_rival(agent): weight for agent, weight in value.items()}
-    return Counter(map(_rival, listed(value)))
-
-
-def _rival(agent: Any) -> str:
-    if not isinstance(agent, str | os.PathLike):
-        raise ValueError(f"an agent is self, a name or the path of an .onnx file, not {agent!r}")
-    return SELF if plain_word(agent) == SELF else os.fspath(agent)
-
-
-def _in_play(weights: dict[str, float]) -> dict[str, float]:
-    playing = {agent: weight for agent, weight in weights.items() if weight}
-    if not playing:
-        raise ValueError("give at least one agent, with a weight above 0")
-    return playing if len(playing) > 1 else dict.fromkeys(playing, 1.0)
 
 
 def _draw_budget(value: Any) -> float | Literal["none"]:
@@ -58,12 +37,10 @@ def _draw_budget(value: Any) -> float | Literal["none"]:
 
 
 def _usual_tables(earlier: dict[str, Any]) -> int:
-    """A network that reads raw observations is slower than ours, and gains from more and smaller steps."""
+    """Users' networks and agents are slower than ours, and gain from more and smaller updates."""
+    if any(name.startswith(OWN) for name in earlier.get("against") or ()):
+        return 256
     return 1024 if earlier.get("network_name") else 4096
-
-
-Weight = Annotated[float, NUMBER, Field(ge=0, lt=1e12)]
-Rivals = Annotated[dict[str, Weight], BeforeValidator(_rivals), AfterValidator(_in_play)]
 
 
 class Settings(Mix):
@@ -85,12 +62,15 @@ class Settings(Mix):
     move_width: int = Field(32, ge=8, le=1024)
     tables: int = Field(default_factory=_usual_tables, ge=16, le=2**18)
     steps: int = Field(48, ge=8, le=1024)
+    epochs: int = Field(1, ge=1, le=100)
+    minibatch_size: int | None = Field(None, ge=1, le=MAX_ROLLOUT)
     learning_rate: float = Field(3e-3, gt=0, le=1)
     entropy: float = Field(0.03, ge=0, le=10)
     final_entropy: float = Field(0.005, ge=0, le=10)
     gae_lambda: float = Field(0.7, ge=0, le=1)
     clip: float = Field(0.2, gt=0, le=1)
     value_weight: float = Field(2.0, ge=0, le=100)
+    max_grad_norm: float = Field(1.0, gt=0)
     sparse_views: float = Field(0.1, ge=0, le=1)
     promises: bool = False
     loose_play: float = Field(0.0, ge=0, le=1)
@@ -139,6 +119,10 @@ class Settings(Mix):
         return [*self.fixed_agents, "greedy"][0]
 
     @property
+    def curve_rivals_name(self) -> str:
+        return short_names([self.curve_rival])[0]
+
+    @property
     def first_kind(self) -> Options:
         """Where the learning curve is measured."""
         return next(self.combinations(random.Random(self.seed)))
@@ -162,10 +146,13 @@ class Settings(Mix):
         """The tables of the mix."""
         return kinds_of(self.model_dump_json(include=set(Mix.model_fields)), self.seed, self.tables)
 
+    @property
+    def seconds(self) -> float:
+        """The budget in time."""
+        return math.inf if self.decisions else 60 * (self.minutes or DEFAULT_MINUTES)
+
     def fraction_done(self, decisions: int, seconds: float) -> float:
-        return (
-            decisions / self.decisions if self.decisions else seconds / 60 / (self.minutes or DEFAULT_MINUTES)
-        )
+        return decisions / self.decisions if self.decisions else seconds / self.seconds
 
     def marks_passed(self, marks: int, decisions: int, seconds: float) -> int:
         """Of so many marks at even steps of the budget, the last of which is its end."""
@@ -175,7 +162,7 @@ class Settings(Mix):
 
     def without_folders(self) -> Self:
         """For an opponent's file, which travels where local paths should not."""
-        against = self.against and {Path(agent).name: weight for agent, weight in self.against.items()}
+        against = self.against and dict(zip(short_names(self.against), self.against.values(), strict=True))
         return self.model_copy(update={"against": against, "init": self.init and Path(self.init).name})
 
     def as_data(self) -> dict[str, Any]:
@@ -198,7 +185,14 @@ def without_retired(stored: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    return without_retired(read_toml(path))
+    settings = without_retired(read_toml(path))
+    against = settings.get("against", [])
+    for name in against if isinstance(against, dict) else listed(against):
+        if isinstance(name, str) and is_code(name):
+            raise ValueError(
+                f"against: a settings file never names code to import; give {name} as an argument"
+            )
+    return settings
 
 
 def overlay(*layers: Mapping[str, Any]) -> dict[str, Any]:
@@ -206,7 +200,7 @@ def overlay(*layers: Mapping[str, Any]) -> dict[str, Any]:
     merged: dict[str, Any] = {}
     for layer in layers:
         if "network" in layer:
-            raise ValueError("network: a settings file never names code to import; give it as --network")
+            raise ValueError("network: a settings file never names code to import; give it as an argument")
         if unknown := sorted(set(layer) - set(Settings.model_fields)):
             raise ValueError(
                 f"unknown setting {unknown[0]!r}; the settings are {', '.join(Settings.model_fields)}"

@@ -61,6 +61,7 @@ def test_a_step_takes_its_place_in_torchs_current_stream():
 @needs_a_gpu
 def test_the_gpus_encoder_agrees_with_the_cpus():
     from eights.train.networks.designed import DesignedNetwork
+    from eights.train.networks.hands import hands_of
     from eights.train.ppo.counters import counters_of
     from eights.train.settings import Settings
 
@@ -69,7 +70,17 @@ def test_the_gpus_encoder_agrees_with_the_cpus():
         actions = cpu.action_mask.argmax(1)
         cpu.step(actions), gpu.step(actions)
     network = DesignedNetwork(Settings(rules="switch"))
-    both = ((*network.observe(batch).features, *counters_of(batch)) for batch in (gpu, cpu))
+
+    def read(batch):
+        inputs = network.observe(batch)
+        return (
+            inputs.features["positions"],
+            inputs.move_features["moves"],
+            hands_of(batch),
+            *counters_of(batch),
+        )
+
+    both = map(read, (gpu, cpu))
     for on_gpu, on_cpu in zip(*both, strict=True):
         np.testing.assert_allclose(on_gpu.cpu(), on_cpu, atol=1e-4)
 

@@ -20,6 +20,7 @@ from numba.cuda.typing.typeof import typeof
 
 from eights.engine import cuda as engine
 from eights.train import gpu as trainer
+from eights.train.networks.hands import read_hands
 from eights.train.ppo.counters import TableCounters, read_table
 
 ROOT = Path(__file__).parents[2]
@@ -51,7 +52,11 @@ def read_counters(batch):
     )
 
 
-KERNELS = [step, find_illegal, history, encode, read_counters]
+def read_all_hands(batch):
+    return trainer.reader_for(read_hands), (batch.arrays.tables, np.zeros((1, 6, 54), np.float32))
+
+
+KERNELS = [step, find_illegal, history, encode, read_counters, read_all_hands]
 """Each gives a kernel, and arguments of the types that it is launched with."""
 
 

@@ -100,7 +100,7 @@ def test_the_export_matches_torch(folder, size):
 
     exported = OpponentFile.at(folder / "opponent.onnx").run(batch.observation, batch.action_mask)
     with torch.no_grad():
-        logits, value_logit = network.forward(network.observe(batch))
+        logits, value_logit, *_ = network.forward(network.observe(batch))
     np.testing.assert_allclose(exported[0][batch.action_mask], logits, atol=1e-4, rtol=0)
     np.testing.assert_allclose(exported[1], value_logit.sigmoid(), atol=1e-4, rtol=0)
     assert (exported[0][~batch.action_mask] == -1e9).all()

@@ -1,9 +1,11 @@
 """Seeds, budgets, several processes, and every way that a run can be cut short."""
 
+import functools
 import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import pytest
@@ -11,6 +13,8 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from training import ROLLOUT, TINY, before_updates, checkpoint_in, contents, flags, refusal, same_tensors
 
+from eights.agents.search.master import Master
+from eights.agents.stopping import stop_if_asked
 from eights.cli import main
 from eights.engine import FEATURES
 from eights.train import train
@@ -84,25 +88,64 @@ def test_a_stopped_run_saves_and_exports_and_then_resumes_where_it_was(
             found.update(
                 {f"network.{name}": each.clone() for name, each in ppo.network.module.state_dict().items()}
             )
+            found.update({f"shaping.{name}": each.clone() for name, each in ppo.shaping.state_dict().items()})
             for index, state in ppo.optimizer.state_dict()["state"].items():
                 found.update({f"optimizer.{index}.{key}": each.clone() for key, each in state.items()})
 
     before_updates(monkeypatch, watch)
     handler = signal.getsignal(number)
-    assert main(["train", "--out", str(tmp_path), *flags(**TINY, decisions=4 * ROLLOUT)]) == 0
+    assert main(["train", "--out", str(tmp_path), *flags(**TINY, decisions=4 * ROLLOUT)]) == 128 + number
     assert signal.getsignal(number) is handler
     stopped = checkpoint_in(tmp_path)
     assert stopped.counters.decisions == exports[0]["decisions"] == 2 * ROLLOUT
 
     assert main(["train", "--out", str(tmp_path), "--resume"]) == 0
     finished = checkpoint_in(tmp_path)
-    assert same_tensors(
-        found, {name: stopped.tensors[name] for name in stopped.tensors if "shaping" not in name}
-    )
+    assert same_tensors(found, stopped.tensors)
     assert fractions == [0, 0.25, 0.5, 0.75]
     assert steps_taken(finished) == 2 * steps_taken(stopped)
     assert finished.counters.seconds > stopped.counters.seconds
     assert exports[1]["decisions"] == 4 * ROLLOUT
+
+
+def test_in_python_a_stopped_run_raises_and_a_second_ctrl_c_does_not_wait(tmp_path, monkeypatch):
+    def press(times):
+        before_updates(monkeypatch, lambda *_: [signal.raise_signal(signal.SIGINT) for _ in range(times)])
+        with pytest.raises(KeyboardInterrupt):
+            train(tmp_path / str(times), **TINY, decisions=4 * ROLLOUT)
+        monkeypatch.undo()
+        return checkpoint_in(tmp_path / str(times)).counters.decisions
+
+    assert (press(1), press(2)) == (ROLLOUT, 0)
+
+
+@pytest.mark.parametrize("ctrl_c", [False, True])
+def test_the_budget_and_ctrl_c_reach_a_rival_that_searches_on_every_thread(
+    ctrl_c, tmp_path, monkeypatch, capsys
+):
+    def search_for_a_minute(*_):
+        if ctrl_c and threading.current_thread() is threading.main_thread():
+            signal.raise_signal(signal.SIGINT)
+        for _ in range(6000):
+            stop_if_asked()
+            time.sleep(0.01)
+        pytest.fail("nothing stopped the search")
+
+    monkeypatch.setattr(Master, "_choose", search_for_a_minute)
+    monkeypatch.setattr("eights.engine.compiling.threads.thread_count", lambda: 2)
+    monkeypatch.setattr("eights.train.loop.OVERTIME", 0.1)
+    settings = flags(**TINY | {"tables": 1024}, against="master", minutes=60 if ctrl_c else 0.001)
+    assert main(["train", "--out", str(tmp_path), *settings]) == 130 * ctrl_c
+    assert ("Nothing was learned" in capsys.readouterr().err) != ctrl_c
+    assert (tmp_path / "opponent.onnx").is_file()
+
+
+def test_it_trains_where_torchs_precision_was_set_in_the_newer_way(tmp_path, request):
+    matmul = torch.backends.cuda.matmul
+    request.addfinalizer(functools.partial(setattr, matmul, "fp32_precision", matmul.fp32_precision))
+    matmul.fp32_precision = "tf32"
+    assert train(tmp_path, **TINY, decisions=1).is_file()
+    assert matmul.fp32_precision == "tf32"
 
 
 def test_a_live_run_keeps_its_folder_to_itself_and_resumes_after_kill_9(tmp_path, capsys):
@@ -194,7 +237,7 @@ rank, update, seen = os.environ["RANK"], PPO.update, []
 def watched(ppo, rollout, *rest):
     metrics = update(ppo, rollout, *rest)
     seen.append(metrics["entropy"])
-    torch.save((ppo.network.module.state_dict(), seen), f"rank{rank}.pt")
+    torch.save((ppo.network.module.state_dict() | ppo.shaping.state_dict(), seen), f"rank{rank}.pt")
     if rank == "1" and len(seen) == 3:
         os.kill(os.getpid(), signal.SIGINT)
     return metrics
@@ -208,7 +251,8 @@ sys.exit(main(sys.argv[1:]))
 def test_two_processes_learn_one_network_from_different_games_and_stop_together(tmp_path):
     (tmp_path / "worker.py").write_text(WORKER)
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1"]
-    worker = ["worker.py", "train", "--out", "run", *flags(**TINY, decisions=10 * ROLLOUT)]
+    settings = TINY | {"against": "self,greedy", "minibatch_size": 7}  # So their rollouts differ in size.
+    worker = ["worker.py", "train", "--out", "run", *flags(**settings, decisions=10 * ROLLOUT)]
     done = subprocess.run(
         [*torchrun, "--nproc-per-node", "2", *worker],
         cwd=tmp_path,
@@ -216,14 +260,15 @@ def test_two_processes_learn_one_network_from_different_games_and_stop_together(
         text=True,
         timeout=300,
     )
-    assert (done.returncode, done.stdout) == (0, "export by 0\nrun/opponent.onnx\n"), done.stderr
+    assert (done.returncode != 0, done.stdout) == (True, "export by 0\n"), done.stderr
+    assert "exitcode  : 130" in done.stderr
 
     (weights, entropies), (other_weights, other_entropies) = (
         torch.load(tmp_path / f"rank{n}.pt") for n in "01"
     )
     assert same_tensors(weights, other_weights)
     assert entropies != other_entropies
-    assert checkpoint_in(tmp_path / "run").counters.decisions == 3 * 2 * ROLLOUT
+    assert checkpoint_in(tmp_path / "run").counters.decisions > 3 * ROLLOUT
 
     train(tmp_path / "run", resume=True)  # In one process, this time.
-    assert checkpoint_in(tmp_path / "run").counters.decisions == 10 * ROLLOUT
+    assert checkpoint_in(tmp_path / "run").counters.decisions >= 10 * ROLLOUT

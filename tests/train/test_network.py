@@ -122,11 +122,12 @@ def test_a_new_network_calls_cards_only_if_it_may(promises, chance):
 def test_moves_are_sampled_by_their_own_decisions_softmax():
     repeats, chances = 20_000, torch.tensor([0.2, 0.8, 1.0, 0.5, 0.125, 0.375])
     decision = torch.arange(3 * repeats).repeat_interleave(torch.tensor([2, 1, 3]).repeat(repeats))
-    inputs = Inputs((torch.empty(3 * repeats, 0),), decision, None)
+    inputs = Inputs({"none": torch.empty(3 * repeats, 0)}, {}, decision, torch.arange(len(decision)))
     logits = chances.log() + torch.tensor([200, 200, 0, -200, -200, -200])  # Past what exp can hold.
 
     policy = Categorical(logits.repeat(repeats), inputs)
     assert policy.log_probs[:6].exp() == pytest.approx(chances, abs=1e-4)
     chosen = policy.sample(torch.rand(3 * repeats, generator=torch.Generator().manual_seed(0)))
     assert decision[chosen].tolist() == list(range(3 * repeats))
+    assert policy.log_prob(chosen).equal(policy.log_probs[chosen])
     assert torch.bincount(chosen % 6) / repeats == pytest.approx(chances, abs=0.01)

@@ -75,7 +75,7 @@ def test_a_file_that_reads_the_history_plays_as_its_module_from_batches_and_from
         batch.step(agent.act_batch(batch))
 
     with torch.no_grad():
-        logits, _ = network.forward(network.observe(batch))
+        logits = network.forward(network.observe(batch)).logits
     np.testing.assert_allclose(agent.advise_batch(batch)[0][batch.action_mask], logits, atol=1e-4)
     assert [agent.act(batch.view(row)) for row in range(40)] == [
         MOVES[each] for each in agent.act_batch(batch)
@@ -92,7 +92,7 @@ def test_no_file_names_code_so_the_network_must_be_given_again(history_run, tmp_
         ["train", "--config", history_run / "settings.toml", "--out", tmp_path / "run"],
     ):
         assert "HistoryNetwork" in (line := refusal(capsys, *command))
-        assert "--network" in line
+        assert "give it again as network" in line
     (tmp_path / "mine.toml").write_text(f"network = {json.dumps(HISTORY_NETWORK)}")
     assert "never names code" in refusal(capsys, "train", "--config", tmp_path / "mine.toml")
     assert "of another shape" in refusal(

@@ -1,4 +1,5 @@
 import json
+import signal
 
 import gymnasium
 import numpy as np
@@ -114,12 +115,11 @@ def test_a_budget_in_minutes_ends_the_run(run):
     assert 0 < run(minutes=0.002).num_timesteps < 10**6
 
 
-def test_ctrl_c_saves_and_exports(run, monkeypatch):
-    def interrupt(model):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(MaskablePPO, "train", interrupt)
-    assert run(minutes=60).num_timesteps == 2048
+def test_ctrl_c_saves_and_exports_and_is_then_raised(run, monkeypatch):
+    monkeypatch.setattr(MaskablePPO, "train", lambda _: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        run(out="run", minutes=60)
+    assert 2048 <= MaskablePPO.load("run/opponent.onnx").num_timesteps < 4096
 
 
 @pytest.mark.parametrize(

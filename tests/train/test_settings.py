@@ -80,7 +80,7 @@ def test_a_run_killed_before_it_saved_anything_leaves_its_folder_usable(tmp_path
     [
         ("--set widht=64", "unknown setting 'widht'"),
         ("--set promise_breakers=0.2", "unknown setting 'promise_breakers'"),
-        ("--set network=mlp", "give it as --network"),
+        ("--set network=mlp", "never names code"),
         ("--set out=here", "unknown setting 'out'"),
         ("--set tables", "--set takes a name, = and a value"),
         ("--set tables=many", "tables: Input should be a valid integer"),
@@ -123,7 +123,7 @@ def test_a_run_killed_before_it_saved_anything_leaves_its_folder_usable(tmp_path
         ("--config absent.toml", "absent.toml"),
         ("--config notes.txt", "notes.txt is not TOML"),
         ("--out notes.txt", "is not an empty folder"),
-        ("--resume", "--resume needs --out"),
+        ("--resume", "resume needs out"),
         ("--resume --out absent", "there is no checkpoint"),
     ],
 )

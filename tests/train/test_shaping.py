@@ -20,21 +20,21 @@ TWO_KINDS = {"players": "2,3", "tables": 16, "gae_lambda": 0}
 
 def test_a_hand_that_reaches_max_moves_pays_nobody_and_is_counted(monkeypatch):
     monkeypatch.setattr(Settings, "kinds", lambda _: [Options(match=False, max_moves=3, rules="free_draw")])
-    played = collected(Settings(rules="free_draw", tables=64, steps=12, gae_lambda=1, seed=1))
-    assert played.hands_capped == played.hands_ended > 64
-    returns = torch.cat([part.returns[part.valid == 1] for (part,) in played.steps[:8]])
+    rollout = collected(Settings(rules="free_draw", tables=64, steps=12, gae_lambda=1, seed=1))
+    assert rollout.played.hands_capped.sum() == rollout.played.hands_ended.sum() > 64
+    returns = torch.cat([part.returns[part.valid == 1] for (part,) in rollout.steps[:8]])
     assert len(returns) > 400
     assert returns.max() < 1e-5
 
 
 def transitions_from(game, move, loose):
     """What the trainer notes of this move, and of the forced ones after it, at a copy of the game."""
-    (env,) = envs_for(Settings(tables=16, loose_play=loose), seed=1)
+    (env,) = envs_for(Settings(tables=16, loose_play=loose), {}, seed=1)
     tables = env.batch.arrays.tables
     tables[:], tables["asks_forced"], env._random_share[:] = game.log.table.array, loose, 0
     env._counters, actions = [counters_of(env.batch)], [MOVES.index(move)]
     for action in actions:
-        only_move = Inputs((torch.empty(16),), torch.arange(16), torch.full((16,), action))
+        only_move = Inputs({"none": torch.empty(16)}, {}, torch.arange(16), torch.full((16,), action))
         env.sample_and_step(Categorical(torch.zeros(16), only_move), slice(None))
         if len(legal := env.batch.action_mask[0].nonzero()[0]) == 1:
             actions.append(int(legal[0]))
@@ -89,7 +89,7 @@ def test_a_draw_by_choice_costs_advantage_but_no_chance_of_winning():
 @pytest.mark.parametrize(("budget", "prices"), [(1, "up, down"), (20, "down, down"), (0, "up, same")])
 def test_each_kind_of_table_has_a_price_that_follows_its_own_draws(budget, prices):
     shaped = Shaping(Settings(**TWO_KINDS, draw_budget=budget))
-    shaped.adapt_prices(hands(draws=[30, 0]))
+    shaped.adapt(hands(draws=[30, 0]))
     signs = (shaped.draw_prices - shaping.FIRST_DRAW_PRICE).sign().int().tolist()
     assert ", ".join(["same", "up", "down"][sign] for sign in signs) == prices
 
@@ -108,19 +108,19 @@ def test_stalling_has_a_price_only_at_a_kind_of_table_whose_hands_are_long(budge
     moves = {"moves_before": pace * usual.moves_before, "moves_after": pace * usual.moves_after}
     dragging = hands(**moves, forced_moves=usual.forced_moves + pace - 1)
     assert not shaped.penalties(dragging).any()
-    shaped.adapt_prices(dragging)
+    shaped.adapt(dragging)
     assert shaped.penalties(dragging).any(0)[:2].tolist() == pays
     for _ in range(20):
-        shaped.adapt_prices(usual)
+        shaped.adapt(usual)
     assert not shaped.penalties(dragging).any()
 
 
 def test_a_resumed_run_goes_on_with_its_prices(tmp_path, monkeypatch):
-    def adapt(shaped, _played):
+    def adapt(shaped, *_):
         for prices in shaped.state_dict().values():
             prices += 1
 
-    monkeypatch.setattr(Shaping, "adapt_prices", adapt)
+    monkeypatch.setattr(Shaping, "_adapt_prices", adapt)
     train(tmp_path, **TINY, decisions=ROLLOUT)
     train(tmp_path, resume=True, decisions=2 * ROLLOUT)
     tensors = checkpoint_in(tmp_path).tensors

@@ -69,7 +69,9 @@ class Checkpoint:
             state.setdefault(int(index), {})[key] = tensor
         shapes = {index: weight.shape for index, weight in enumerate(optimizer.param_groups[0]["params"])}
         if state and shapes != {index: kept["exp_avg"].shape for index, kept in state.items()}:
-            raise ValueError(f"{self.path} is of a run in which other weights were learning; use --init")
+            raise ValueError(
+                f"{self.path} is of a run in which other weights were learning; give it as init instead"
+            )
         optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
 
     def _part(self, part: str) -> dict[str, Tensor]:

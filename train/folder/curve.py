@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel
 
-from ...agents import LearnedAgent
+from ...agents import Agent, LearnedAgent
 from ...arena.duels.evaluation import spot_check
 from ...engine.rules.options import Options
 from ..files import write_atomically
@@ -26,7 +26,7 @@ class CurvePoint(BaseModel):
 
 
 def measured(
-    agent: LearnedAgent, rival: str, games: int, table: Options, decisions: int, seconds: float
+    agent: LearnedAgent, rival: Agent | str, games: int, table: Options, decisions: int, seconds: float
 ) -> CurvePoint:
     result = spot_check(agent, rival, games, table, CURVE_SEED)
     return CurvePoint(

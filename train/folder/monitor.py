@@ -4,12 +4,13 @@ import contextlib
 import time
 from typing import Self
 
-import numpy as np
 from torch.utils.tensorboard import SummaryWriter
 
 from ..files import naming_failures
 from ..networks.actor_critic import ActorCritic
 from ..networks.exporting import frozen_agent
+from ..rivals import OwnAgents, rival_named
+from ..stopping import Stop
 from .checkpoint import RunCounters, write_opponent
 from .curve import CurvePoint, measured, write_curve
 from .opening import RunFolder
@@ -18,27 +19,31 @@ from .progress import TrainingProgress
 CURVE_POINTS = 20  # At most. There are fewer where they would take
 MEASURING_SHARE = 0.07  # more than this share of a budget in minutes,
 DECISIONS_A_GAME = 250  # or where a budget in decisions has under so many for each game measured.
-_DECAY = 0.95  # For each rollout. A hand that stalls takes dozens of them.
 
 
 class Monitor:
-    def __init__(self, run: RunFolder, network: ActorCritic, counters: RunCounters) -> None:
+    def __init__(
+        self, run: RunFolder, network: ActorCritic, own_agents: OwnAgents, counters: RunCounters, stop: Stop
+    ) -> None:
         self._folder, self._settings = run.path, run.settings
-        self._network, self._counters = network, counters
-        self._rival = run.settings.curve_rival
+        self._network, self._counters, self._stop = network, counters, stop
+        self._rival = rival_named(run.settings.curve_rival, own_agents)
         self._reported = counters.model_copy()
         self._busy_until = 0.0
-        self._hands = np.zeros(2)  # Those capped, and all that ended.
 
     def __enter__(self) -> Self:
+        # A run that was killed may have gone on past its checkpoint.
         write_curve(self._folder, self._counters.curve)
+        for path in self._folder.glob("snapshots/*.onnx"):
+            if path.stem.isdecimal() and int(path.stem) > self._counters.snapshots:
+                path.unlink()
         if self._settings.eval_games:
-            self._measure(games=2)  # A first run compiles here, before its clock starts.
+            self._stop.unless_set(self._measure, 2)  # A first run compiles here, before its clock starts.
         with contextlib.ExitStack() as stack:
             # After a crash, an earlier log runs past the checkpoint. `purge_step` hides that part.
             self._logs, done = self._folder / "tensorboard", self._counters.decisions
             self._log = stack.enter_context(SummaryWriter(self._logs, purge_step=done + 1))
-            self._progress = stack.enter_context(TrainingProgress(self._rival, done))
+            self._progress = stack.enter_context(TrainingProgress(self._settings.curve_rivals_name, done))
             self._open = stack.pop_all()
         return self
 
@@ -46,18 +51,18 @@ class Monitor:
         with naming_failures(self._logs):
             self._open.close()
 
-    def report(self, metrics: dict[str, float], hands_ended: int, hands_capped: int) -> None:
-        """Log one update, and keep a snapshot or measure the network if either is due."""
+    def report(self, metrics: dict[str, float]) -> dict[str, float]:
+        """Log an update, and keep a snapshot or measure the network if it is time. Return all it logged."""
         counters, curve = self._counters, self._counters.curve
-        self._hands = _DECAY * self._hands + (hands_capped, hands_ended)
-        unfinished = float(self._hands[0] / max(self._hands[1], 1))
-        self._add_to_log("train", metrics | {"unfinished_hands": unfinished})
+        self._add_to_log("train", metrics)
         self._keep_snapshots()
-        if self._settings.eval_games:
-            self._extend_curve()
+        evaluation = self._extend_curve() if self._settings.eval_games else {}
+        self._add_to_log("eval", evaluation)
         self._reported = counters.model_copy()
         fraction = self._settings.fraction_done(counters.decisions, counters.seconds)
-        self._progress.update(fraction, counters.decisions, curve[-1].win_rate if curve else None, unfinished)
+        win_rate = curve[-1].win_rate if curve else None
+        self._progress.update(fraction, counters.decisions, win_rate, metrics.get("unfinished_hands"))
+        return metrics | evaluation
 
     def _marks_passed(self, marks: int) -> range:
         """Of so many even marks along the budget, counted from 1, those passed since the last report."""
@@ -74,19 +79,21 @@ class Monitor:
             path.parent.mkdir(exist_ok=True)
             write_opponent(path, self._network, self._settings, self._counters)
 
-    def _extend_curve(self) -> None:
+    def _extend_curve(self) -> dict[str, float]:
+        """The win rate, if a point was due."""
         settings, budget, started = self._settings, self._settings.decisions, time.monotonic()
         spacing = max(settings.tables * settings.steps, settings.eval_games * DECISIONS_A_GAME)
         points = min(max(budget // spacing, 1), CURVE_POINTS) if budget else CURVE_POINTS
         passed = self._marks_passed(points)
         if not passed or (not budget and points not in passed and started < self._busy_until):
-            return
-        point = self._measure(settings.eval_games)
+            return {}
+        if not (point := self._stop.unless_set(self._measure, settings.eval_games)):
+            return {}
         self._busy_until = started + (time.monotonic() - started) / MEASURING_SHARE
         marks = [budget * mark // points for mark in passed] if budget else [None]
         self._counters.curve += [point.model_copy(update={"mark": mark}) for mark in marks]
         write_curve(self._folder, self._counters.curve)
-        self._add_to_log("eval", {"win_rate": point.win_rate})
+        return {"win_rate": point.win_rate}
 
     def _measure(self, games: int) -> CurvePoint:
         agent, so_far = frozen_agent(self._network, self._settings), self._counters

@@ -11,13 +11,14 @@ from typing import Any
 import filelock
 import torch
 
-from ...agents import load
+from ...agents import BuiltInAgent
 from ...agents.base import check_table
 from ...engine import Batch
 from ..files import write_atomically
 from ..networks.actor_critic import ActorCritic
 from ..networks.checking import check_trainable
 from ..networks.supplied import Maker, SuppliedNetwork
+from ..rivals import OwnAgents, rival_named
 from ..settings import CHANGEABLE, Settings, parse_settings
 from .checkpoint import CHECKPOINT_NAME, Checkpoint, load_checkpoint
 from .starting import Weights, first_network, restored_network
@@ -43,31 +44,33 @@ class RunFolder:
 
 
 @contextlib.contextmanager
-def create_run(out: Path | None, given: Mapping[str, Any], make: Maker | None) -> Iterator[RunFolder]:
+def create_run(
+    out: Path | None, given: Mapping[str, Any], make: Maker | None, own_agents: OwnAgents
+) -> Iterator[RunFolder]:
     settings = parse_settings(given)
-    _check_can_run(settings)
+    _check_can_run(settings, own_agents)
     network, settings = first_network(settings, given, make)
     _check_network(network, settings)
     out = out or _new_folder(settings.game.replace(",", "+"))
     # Hidden files are ours, left by a run that was killed before it saved anything, or the system's.
     if out.exists() and (not out.is_dir() or any(out.glob("[!.]*"))):
-        raise ValueError(
-            f"{out} is not an empty folder; choose another --out, or continue its run with --resume"
-        )
+        raise ValueError(f"{out} is not an empty folder; give another as out, or resume its run")
     out.mkdir(parents=True, exist_ok=True)
     with _locked(out):
         yield RunFolder(out, settings, network.module.state_dict())
 
 
 @contextlib.contextmanager
-def reopen_run(out: Path | None, given: Mapping[str, Any], make: Maker | None) -> Iterator[RunFolder]:
+def reopen_run(
+    out: Path | None, given: Mapping[str, Any], make: Maker | None, own_agents: OwnAgents
+) -> Iterator[RunFolder]:
     if out is None:
-        raise ValueError("--resume needs --out, the folder of the run to continue")
+        raise ValueError("resume needs out, the folder of the run to continue")
     if given.get("algo") == "sb3":
-        raise ValueError("--resume continues runs of algo ppo, not of sb3")
+        raise ValueError("resume continues runs of algo ppo, not of sb3")
     checkpoint = load_checkpoint(out / CHECKPOINT_NAME)
     settings = _resumed_settings(checkpoint, given)
-    _check_can_run(settings)
+    _check_can_run(settings, own_agents)
     with _locked(out):
         _check_network(restored_network(checkpoint, settings, make), settings)
         yield RunFolder(out, settings, checkpoint.weights, checkpoint)
@@ -79,8 +82,11 @@ def _resumed_settings(checkpoint: Checkpoint, given: Mapping[str, Any]) -> Setti
         raise ValueError(f"{checkpoint.path} is a run of {saved.game}, not of {given['game']}")
     settings = parse_settings(saved.as_data(), given)
     same_tables = settings.kinds() == saved.kinds()
+    same_rivals = settings.without_folders().against == saved.without_folders().against  # Files may move.
     for name, value in settings:
-        restated = same_tables and name in ("length", "calls", "rules", "rule")
+        restated = (
+            same_rivals if name == "against" else same_tables and name in ("length", "calls", "rules", "rule")
+        )
         if value != getattr(saved, name) and name not in CHANGEABLE and not restated:
             before, now = (each.model_dump(mode="json")[name] for each in (saved, settings))
             raise ValueError(f"{checkpoint.path} was trained with {name} = {before}, not {now}")
@@ -92,10 +98,11 @@ def _resumed_settings(checkpoint: Checkpoint, given: Mapping[str, Any]) -> Setti
     return settings
 
 
-def _check_can_run(settings: Settings) -> None:
-    for agent in map(load, settings.fixed_agents):
-        for kind in {(kind.game, kind.feature_version): kind for kind in settings.kinds()}.values():
-            check_table(agent, kind)
+def _check_can_run(settings: Settings, own_agents: OwnAgents) -> None:
+    for name in settings.fixed_agents:
+        if isinstance(agent := rival_named(name, own_agents), BuiltInAgent):
+            for kind in {(kind.game, kind.feature_version): kind for kind in settings.kinds()}.values():
+                check_table(agent, kind)
     if settings.device == "cuda":
         if not torch.cuda.is_available():
             raise ValueError("device cuda needs an NVIDIA GPU and a CUDA build of torch, and found none")

@@ -25,8 +25,8 @@ def new_network(settings: Settings, make: Maker | None) -> ActorCritic:
     name = settings.network_name
     if make is None and name not in (None, MLP):
         raise ValueError(
-            f"this run trains the network {name}. Files never name code to import, so give it again, "
-            "as in --network nets.py:Net, or network=Net in Python"
+            f"this run trains the network {name}. Files never name code to import, "
+            "so give it again as network"
         )
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(settings.seed)
@@ -35,7 +35,7 @@ def new_network(settings: Settings, make: Maker | None) -> ActorCritic:
 
 def restored_network(checkpoint: Checkpoint, settings: Settings, make: Maker | None) -> ActorCritic:
     if settings.network_name and not checkpoint.settings.network_name:
-        raise ValueError(f"{checkpoint.path} holds the default network, so leave --network out")
+        raise ValueError(f"{checkpoint.path} holds the default network, so give no network")
     network = new_network(settings, make)
     if fault := _misfit(network.module, checkpoint.weights):
         raise ValueError(f"{checkpoint.path} holds a network of another shape: {fault}")

@@ -1,7 +1,9 @@
 """All that PPO knows of a network: what goes in, and what comes out."""
 
+import itertools
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -19,17 +21,52 @@ Rows = Tensor | slice
 class Inputs(NamedTuple):
     """Some decisions. Each has about three legal moves of the 64 actions, so only those are listed."""
 
-    features: tuple[Tensor, ...]  # Whatever the network reads. The first has a row for each decision.
+    features: dict[str, Tensor]  # What the network reads, with a row for each decision
+    move_features: dict[str, Tensor]  # or for each legal move.
     decision: Tensor  # For each legal move, in order, the number of its decision
     action: Tensor  # and its action id.
 
     @property
     def size(self) -> int:
-        return len(self.features[0])
+        return len(next(iter(self.features.values())))
+
+    def take(self, rows: Tensor) -> "Inputs":
+        first, stop = (torch.searchsorted(self.decision, rows, right=right) for right in (False, True))
+        counts = stop - first
+        decision = torch.repeat_interleave(counts)
+        moves = torch.arange(len(decision), device=rows.device) + (stop - counts.cumsum(0))[decision]
+        return Inputs(
+            {name: tensor[rows] for name, tensor in self.features.items()},
+            {name: tensor[moves] for name, tensor in self.move_features.items()},
+            decision,
+            self.action[moves],
+        )
+
+    @staticmethod
+    def joined(parts: Sequence["Inputs"]) -> "Inputs":
+        firsts = itertools.accumulate((part.size for part in parts), initial=0)
+        return Inputs(
+            {name: torch.cat([part.features[name] for part in parts]) for name in parts[0].features},
+            {
+                name: torch.cat([part.move_features[name] for part in parts])
+                for name in parts[0].move_features
+            },
+            torch.cat([part.decision + first for part, first in zip(parts, firsts, strict=False)]),
+            torch.cat([part.action for part in parts]),
+        )
+
+
+class Outputs(NamedTuple):
+    """A value is the logit of the mover's chance of winning."""
+
+    logits: Tensor  # For each legal move.
+    value_logit: Tensor  # The value that the exported file gives.
+    critic_logit: Tensor  # The value for the advantages. It is the same, unless the network has a critic.
+    raw: tuple[Any, ...] = ()  # All that a user's module returned.
 
 
 class Categorical:
-    """For each decision, a softmax over its legal moves. A *choice* is a move's place in `inputs.action`."""
+    """For each decision, a softmax over its legal moves."""
 
     def __init__(self, logits: Tensor, inputs: Inputs) -> None:
         decision, zeros = inputs.decision, logits.new_zeros(inputs.size)
@@ -40,15 +77,18 @@ class Categorical:
         self.inputs, self.log_probs = inputs, shifted - totals.log().gather(0, decision)
 
     def sample(self, uniform: Tensor) -> Tensor:
-        """A choice for each decision, given a random number from 0 to 1 for each."""
+        """An action for each decision, given a random number from 0 to 1 for each."""
         decision = self.inputs.decision
         counts = decision.new_zeros(self.inputs.size).scatter_add_(0, decision, torch.ones_like(decision))
         last = counts.cumsum(0) - 1
         cumulative = self.log_probs.exp().cumsum(0, dtype=torch.float64)
-        return torch.searchsorted(cumulative, cumulative[last] - uniform).clamp(last - counts + 1, last)
+        moves = torch.searchsorted(cumulative, cumulative[last] - uniform).clamp(last - counts + 1, last)
+        return self.inputs.action[moves]
 
-    def log_prob(self, choice: Tensor) -> Tensor:
-        return self.log_probs.gather(0, choice)
+    def log_prob(self, action: Tensor) -> Tensor:
+        decision, zeros = self.inputs.decision, self.log_probs.new_zeros(len(action))
+        is_played = self.inputs.action == action.gather(0, decision)
+        return zeros.scatter_add(0, decision, self.log_probs.where(is_played, 0))
 
     def total_entropy(self) -> Tensor:
         return -(self.log_probs.exp() @ self.log_probs)
@@ -60,20 +100,29 @@ class ActorCritic(ABC):
     With `masks_promises` it never calls "Cards" in Black Jack, whose penalty is a way to hoard.
     """
 
+    has_critic = has_extra_loss = False
+
     def __init__(self, module: nn.Module, masks_promises: bool) -> None:
         self.module, self.masks_promises = module, masks_promises
 
-    def evaluate(self, inputs: Inputs) -> tuple[Categorical, Tensor]:
-        """The policy, and the value as the logit of the mover's chance of winning."""
-        logits, value_logit = self.forward(inputs)
+    def evaluate(self, inputs: Inputs) -> tuple[Categorical, Outputs]:
+        """The policy, and the rest."""
+        outputs = self.forward(inputs)
+        logits = outputs.logits
         if self.masks_promises:
             logits = logits.masked_fill(inputs.action == CALL_CARDS, MASKED_LOGIT)
-        return Categorical(logits, inputs), value_logit
+        return Categorical(logits, inputs), outputs._replace(logits=logits)
+
+    def extra_losses(
+        self, inputs: Inputs, outputs: Outputs, action: Tensor, old_log_prob: Tensor, advantages: Tensor
+    ) -> dict[str, Tensor]:
+        """Losses of the network's own for a whole minibatch, by name."""
+        return {}
 
     @abstractmethod
     def observe(self, batch: Batch, rows: Rows = slice(None)) -> Inputs:
         """The decisions at these tables, as copies on the batch's device."""
 
     @abstractmethod
-    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        """A logit for each legal move, and the value's logit for each decision."""
+    def forward(self, inputs: Inputs) -> Outputs:
+        """What the module makes of them."""

@@ -21,6 +21,11 @@ def check_trainable(network: SuppliedNetwork, table: Options, games: Sequence[st
     with blaming("the network has no gradient"):
         logits, chance = _outputs(module, samples)
         (logits[samples[1]].sum() + chance.sum()).backward()
+    if len(outputs_of(module, inputs_of(module), *samples)) > 2 and not network.has_extra_loss:
+        raise ValueError(
+            "the network gives more than logits and a chance of winning, but has no extra_loss(self, batch) "
+            "to train the rest"
+        )
     _check_keeps_no_tensor(module, samples)
     _check_chance_is_bounded(copy_of(module), samples)
 

@@ -17,7 +17,7 @@ from ...engine.knowledge.layout import OBSERVATION_SIZES
 from ...engine.rules.cards import CALL_CARDS, DRAW, PASS
 from ...engine.rules.options import Options
 from ..settings import Settings
-from .actor_critic import MASKED_LOGIT, ActorCritic, Inputs, Rows
+from .actor_critic import MASKED_LOGIT, ActorCritic, Inputs, Outputs, Rows
 from .encoder_graph import EncoderGraph
 from .graph import WEIGHTS_PREFIX, Graph, Value
 
@@ -73,10 +73,12 @@ class DesignedNetwork(ActorCritic):
             numbers, observations = np.arange(batch.size)[index], batch.observation[index]
             arrays = encoded(batch.arrays.tables, numbers, observations, self.shape)
             positions, moves, decision, action = map(torch.from_numpy, arrays)
-        return Inputs((positions, moves), decision, action)
+        return Inputs({"positions": positions}, {"moves": moves}, decision, action)
 
-    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        return self.module(*inputs.features, inputs.decision, inputs.action)
+    def forward(self, inputs: Inputs) -> Outputs:
+        positions, moves = inputs.features["positions"], inputs.move_features["moves"]
+        logits, value_logit = self.module(positions, moves, inputs.decision, inputs.action)
+        return Outputs(logits, value_logit, value_logit)
 
 
 def designed_onnx(

@@ -41,12 +41,12 @@ def outputs_of(
     observation: Tensor,
     mask: Tensor,
     history: Tensor | None = None,
-) -> tuple[Any, Any]:
-    """Its first two outputs. A module that gives one has None for the second."""
+) -> tuple[Any, ...]:
+    """Its outputs, of which there are at least two. A module that gives one has None for the second."""
     optional = {"action_mask": mask, "history": None if history is None else history.long()}
     output = module(observation, **{name: optional[name] for name in names})
-    first, second, *_ = (*output, None, None) if isinstance(output, tuple | list) else (output, None)
-    return first, second
+    outputs = tuple(output) if isinstance(output, tuple | list) else (output,)
+    return outputs + (None,) * (2 - len(outputs))
 
 
 def sample_inputs(table: Options) -> tuple[Tensor, Tensor, Tensor]:
@@ -79,7 +79,7 @@ def fault_in_chance(module: nn.Module, samples: tuple[Tensor, ...]) -> str | Non
     observations, masks, history = samples
     must = f"at this table a network must map {observations.shape[1]} features to {masks.shape[1]} logits"
     with blaming(must):
-        logits, second = outputs_of(module, inputs_of(module), *samples)
+        logits, second, *_ = outputs_of(module, inputs_of(module), *samples)
     if not isinstance(logits, Tensor):
         raise ValueError(f"{must}: it returns a {type(logits).__name__}")
     if logits.shape != masks.shape:
@@ -146,7 +146,7 @@ class Served(nn.Module):
     def forward(
         self, observation: Tensor, action_mask: Tensor, history: Tensor | None = None
     ) -> tuple[Tensor, ...]:
-        logits, chance = outputs_of(self.network, self.names, observation, action_mask, history)
+        logits, chance, *_ = outputs_of(self.network, self.names, observation, action_mask, history)
         if self.masks_promises:
             logits = torch.where(torch.arange(len(MOVES)) == CALL_CARDS, MASKED_LOGIT, logits)
         masked = torch.where(action_mask, logits, ILLEGAL_LOGIT)

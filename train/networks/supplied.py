@@ -5,18 +5,22 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
+from ...agents.networks.learned import ILLEGAL_LOGIT
 from ...agents.user_code import named_object
 from ...engine import Batch
 from ...engine.knowledge.layout import OBSERVATION_SIZES
 from ...engine.rules.notation import plain_word
 from ..settings import Settings
-from .actor_critic import ActorCritic, Inputs, Rows
+from .actor_critic import ActorCritic, Inputs, Outputs, Rows
+from .hands import hands_of
+from .hooks import Minibatch, check_forward_is_blind, critics_chance, critics_inputs, named_losses
 from .serving import blaming, deterministic, fault_in_chance, inputs_of, outputs_of, sample_inputs
 
 Maker = Callable[[int, int], nn.Module]
 """Makes a network from the size of an observation and the number of actions."""
 
 MLP = "mlp"
+_TRIAL_TABLES = 16
 _EPSILON = 1e-6  # A chance is kept this far from 0 and 1, where its log-odds have no end.
 
 
@@ -45,23 +49,79 @@ class SuppliedNetwork(ActorCritic):
             found = type(module).__name__
             raise ValueError(f"network: {settings.network_name} must make a torch module, not a {found}")
         super().__init__(deterministic(module), settings.masks_promises)
-        self.input_names = inputs_of(module)
-        if fault := fault_in_chance(module.cpu(), sample_inputs(table)):  # Lazy layers get weights here.
+        check_forward_is_blind(module)
+        self.input_names, self._critics_inputs = inputs_of(module), critics_inputs(module)
+        self.has_critic, self.has_extra_loss = bool(self._critics_inputs), hasattr(module, "extra_loss")
+        if fault := fault_in_chance(module.cpu(), sample_inputs(table)):  # Lazy layers get weights here,
             raise ValueError(f"the network's second output must be its chance of winning, but {fault}")
+        self._try_hooks(self.observe(Batch(**table.for_game(), size=_TRIAL_TABLES, seed=0)))  # and here.
 
     def observe(self, batch: Batch, rows: Rows = slice(None)) -> Inputs:
-        arrays = [batch.observation, batch.action_mask]
-        arrays += [batch.history()] if "history" in self.input_names else []
-        tensors = (torch.as_tensor(array, device=batch.device) for array in arrays)
-        features = tuple(tensor[rows] if isinstance(rows, Tensor) else tensor.clone() for tensor in tensors)
-        return Inputs(features, *features[1].nonzero().T.contiguous())
+        arrays = {"observation": batch.observation, "action_mask": batch.action_mask}
+        if self.has_extra_loss or "history" in self.input_names + self._critics_inputs:
+            arrays["history"] = batch.history()
+        if self.has_extra_loss or self.has_critic:
+            arrays["hands"] = hands_of(batch)
+        tensors = {name: torch.as_tensor(array, device=batch.device) for name, array in arrays.items()}
+        features = {
+            name: each[rows] if isinstance(rows, Tensor) else each.clone() for name, each in tensors.items()
+        }
+        return Inputs(features, {}, *features["action_mask"].nonzero().T.contiguous())
 
-    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
+    def forward(self, inputs: Inputs) -> Outputs:
+        features = inputs.features
         if not inputs.size:  # Not every layer takes an empty batch.
-            nothing = inputs.features[0].new_empty(0).requires_grad_()
-            return nothing, nothing
-        logits, chance = outputs_of(self.module, self.input_names, *inputs.features)
-        return logits[inputs.decision, inputs.action], chance.reshape(-1).logit(_EPSILON)
+            nothing = features["observation"].new_empty(0).requires_grad_()
+            return Outputs(nothing, nothing, nothing)
+        seen = features["observation"], features["action_mask"], features.get("history")
+        raw = outputs_of(self.module, self.input_names, *seen)
+        value_logit = critic_logit = _logit(raw[1])
+        if self.has_critic:
+            critic_logit = _logit(critics_chance(self.module, self._critics_inputs, features))
+        return Outputs(raw[0][inputs.decision, inputs.action], value_logit, critic_logit, raw)
+
+    def extra_losses(
+        self, inputs: Inputs, outputs: Outputs, action: Tensor, old_log_prob: Tensor, advantages: Tensor
+    ) -> dict[str, Tensor]:
+        if not (self.has_extra_loss and inputs.size):
+            return {}
+        return named_losses(self.module, _minibatch(inputs, outputs, action, old_log_prob, advantages))
+
+    def _try_hooks(self, inputs: Inputs) -> None:
+        """So that a fault in them is named before any training."""
+        if self.has_critic:
+            with blaming("the network's critic failed"):
+                chance = critics_chance(self.module, self._critics_inputs, inputs.features)
+            is_each = isinstance(chance, Tensor) and chance.numel() == inputs.size
+            if not (is_each and ((chance >= 0) & (chance <= 1)).all()):
+                raise ValueError("the network's critic must give a chance from 0 to 1 for each observation")
+        if self.has_extra_loss:
+            policy, outputs = self.evaluate(inputs)
+            action = policy.sample(torch.full((inputs.size,), 0.5))
+            batch = _minibatch(
+                inputs, outputs, action, policy.log_prob(action).detach(), torch.randn(inputs.size)
+            )
+            with blaming("the network's extra_loss failed"):
+                named_losses(self.module, batch)
+
+
+def _logit(chance: Tensor) -> Tensor:
+    return chance.reshape(-1).logit(_EPSILON)
+
+
+def _minibatch(
+    inputs: Inputs, outputs: Outputs, action: Tensor, old_log_prob: Tensor, advantages: Tensor
+) -> Minibatch:
+    illegal = torch.full_like(outputs.raw[0], ILLEGAL_LOGIT)
+    return Minibatch(
+        **inputs.features | {"history": inputs.features["history"].long()},
+        action=action,
+        old_log_prob=old_log_prob,
+        advantage=advantages,
+        logits=illegal.index_put((inputs.decision, inputs.action), outputs.logits),
+        value=outputs.raw[1].reshape(-1),
+        extras=outputs.raw[2:],
+    )
 
 
 def maker_named(network: str | Maker) -> tuple[Maker, str]:

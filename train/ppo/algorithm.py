@@ -5,7 +5,9 @@ Threads share out the tables, and then each minibatch. They change nothing else.
 """
 
 import math
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextvars import copy_context
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +17,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ...engine.compiling.threads import in_parallel
 from ..networks.actor_critic import ActorCritic, Inputs, Rows
+from ..rivals import OwnAgents
 from ..settings import Settings
 from .self_play import SelfPlayEnv, Transitions, envs_for
 from .shaping import Shaping
-
-MAX_GRAD_NORM = 1.0
 
 
 class Step(NamedTuple):
@@ -27,7 +28,7 @@ class Step(NamedTuple):
 
     rows: Rows
     inputs: Inputs
-    choice: Tensor
+    action: Tensor
     log_prob: Tensor
 
 
@@ -35,17 +36,25 @@ class Samples(NamedTuple):
     """Decisions to learn from."""
 
     inputs: Inputs
-    choice: Tensor  # The move played, as its place among the legal moves of `inputs`.
+    action: Tensor
     old_log_prob: Tensor
     advantages: Tensor
     returns: Tensor  # The targets for the value.
     valid: Tensor  # 1, or 0 where there is no advantage and no return.
 
+    def take(self, rows: Tensor) -> "Samples":
+        return Samples(self.inputs.take(rows), *(column[rows] for column in self[1:]))
+
+    @staticmethod
+    def joined(parts: Sequence["Samples"]) -> "Samples":
+        inputs, *columns = zip(*parts, strict=True)
+        return Samples(Inputs.joined(inputs), *map(torch.cat, columns))
+
 
 class Rollout(NamedTuple):
     steps: list[list[Samples]]  # Each has a part for each thread.
-    hands_ended: int
-    hands_capped: int  # Of those, the ones stopped at `max_moves`.
+    played: Transitions
+    explained_variance: float
 
     @property
     def decisions(self) -> int:
@@ -58,11 +67,12 @@ class PPO:
         network: ActorCritic,
         settings: Settings,
         rng: np.random.Generator,
-        average: Callable[[Tensor], None] = lambda tensor: None,
+        own_agents: OwnAgents,
+        average: Callable[[Tensor], None],
     ) -> None:
         """`average` replaces a tensor with its mean over all the processes."""
         self.network, self.settings, self.rng = network, settings, rng
-        self.envs = envs_for(settings, seed=int(rng.integers(2**63)))
+        self.envs = envs_for(settings, own_agents, seed=int(rng.integers(2**63)))
         self.shaping, self.average = Shaping(settings, average), average
 
         module = network.module.to(settings.device)
@@ -78,19 +88,22 @@ class PPO:
 
     def collect_rollout(self) -> Rollout:
         """Play `steps` moves at every table, and work out their advantages."""
-        steps, transitions, values = zip(*in_parallel(self.play, self.envs), strict=True)
-        played = Transitions(*(torch.cat(shares, dim=1) for shares in zip(*transitions, strict=True)))
-        targets = self.advantages_and_returns(played, torch.cat(values, dim=1))
+        context = copy_context()  # It tells every thread when the run is being stopped.
+        shares = in_parallel(lambda env: context.copy().run(self.play, env), self.envs)
+        steps, transitions, shares_of_values = zip(*shares, strict=True)
+        played = Transitions(*(torch.cat(parts, dim=1) for parts in zip(*transitions, strict=True)))
+        values = torch.cat(shares_of_values, dim=1)
+        advantages, returns, valid = self.advantages_and_returns(played, values)
 
         def samples(time: int, env: SelfPlayEnv, step: Step) -> Samples:
-            own_targets = (each[time, env.tables][step.rows] for each in targets)
-            return Samples(step.inputs, step.choice, step.log_prob, *own_targets)
+            targets = (each[time, env.tables][step.rows] for each in (advantages, returns, valid))
+            return Samples(step.inputs, step.action, step.log_prob, *targets)
 
         by_time = [
             [samples(time, env, own[time]) for env, own in zip(self.envs, steps, strict=True)]
             for time in range(self.settings.steps)
         ]
-        return Rollout(by_time, int(played.hands_ended.sum()), int(played.hands_capped.sum()))
+        return Rollout(by_time, played, explained_variance(values[valid > 0], returns[valid > 0]))
 
     @torch.no_grad()
     def play(self, env: SelfPlayEnv) -> tuple[list[Step], Transitions, Tensor]:
@@ -100,10 +113,10 @@ class PPO:
         for time in range(self.settings.steps):
             rows = env.networks_turn()
             inputs = self.network.observe(env.batch, rows)
-            policy, value_logit = self.network.evaluate(inputs)
-            choice = env.sample_and_step(policy, rows)
-            steps.append(Step(rows, inputs, choice, policy.log_prob(choice)))
-            values[time, rows] = value_logit.sigmoid()
+            policy, outputs = self.network.evaluate(inputs)
+            action = env.sample_and_step(policy, rows)
+            steps.append(Step(rows, inputs, action, policy.log_prob(action)))
+            values[time, rows] = outputs.critic_logit.sigmoid()
         return steps, env.end_rollout(), values
 
     # The advantages
@@ -119,59 +132,95 @@ class PPO:
 
         # Penalties come off the advantages and not the rewards, so the value stays a chance of winning.
         advantages = (advantages - self.shaping.penalties(played)) * valid
-        self.shaping.adapt_prices(played)
-
         deviation = (advantages.square().sum() / valid.sum().clamp(min=1)).sqrt()
         return advantages / (deviation + 1e-6), returns, valid.float()
 
     # The loss
 
-    def losses(self, samples: Samples) -> dict[str, Tensor]:
-        """Each is a sum over the decisions, so that the threads' parts add up."""
-        policy, value_logit = self.network.evaluate(samples.inputs)
+    def loss(self, samples: Samples, entropy_weight: float) -> tuple[Tensor, dict[str, Tensor]]:
+        """The loss, and what is logged of it. All are sums over decisions, so that threads' parts add up."""
+        settings, (inputs, action, old_log_prob, advantages, returns, valid) = self.settings, samples
+        policy, outputs = self.network.evaluate(inputs)
 
         # An off-policy move may have had no chance at all. It is not valid, but its ratio must be finite.
-        log_ratio = (policy.log_prob(samples.choice) - samples.old_log_prob) * samples.valid
+        log_ratio = (policy.log_prob(action) - old_log_prob) * valid
         ratio = log_ratio.exp()
-        clipped = ratio.clamp(1 - self.settings.clip, 1 + self.settings.clip)
-        policy_loss = -torch.minimum(ratio * samples.advantages, clipped * samples.advantages).sum()
+        clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
+        policy_loss = -torch.minimum(ratio * advantages, clipped * advantages).sum()
+        value_loss = binary_cross_entropy_with_logits(outputs.value_logit, returns, valid, reduction="sum")
+        entropy = policy.total_entropy()
+        loss = policy_loss + settings.value_weight * value_loss - entropy_weight * entropy
+        logged = {"policy_loss": policy_loss, "value_loss": value_loss, "entropy": entropy}
 
-        value_loss = binary_cross_entropy_with_logits(
-            value_logit, samples.returns, samples.valid, reduction="sum"
-        )
-        return {"policy_loss": policy_loss, "value_loss": value_loss, "entropy": policy.total_entropy()}
+        if self.network.has_critic:
+            critic_loss = binary_cross_entropy_with_logits(
+                outputs.critic_logit, returns, valid, reduction="sum"
+            )
+            loss, logged["critic_loss"] = loss + settings.value_weight * critic_loss, critic_loss
+        for name, mean in self.network.extra_losses(
+            inputs, outputs, action, old_log_prob, advantages
+        ).items():
+            loss, logged[name] = loss + mean * inputs.size, mean * inputs.size
+
+        with torch.no_grad():
+            logged["approx_kl"] = (ratio - 1 - log_ratio).sum()
+            logged["clip_fraction"] = (ratio != clipped).sum()
+        return loss, logged
 
     # The update
 
     def update(self, rollout: Rollout, fraction_done: float) -> dict[str, float]:
-        """Learn from a rollout, and return the mean of each metric over its minibatches."""
+        """Learn from a rollout, and return its metrics."""
         settings = self.settings
-        self.optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - fraction_done)
+        learning_rate = self.optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - fraction_done)
         entropy_weight = settings.entropy + (settings.final_entropy - settings.entropy) * fraction_done
 
-        minibatches = [rollout.steps[time] for time in self.rng.permutation(settings.steps)]
-        logged = [self.gradient_step(minibatch, entropy_weight) for minibatch in minibatches]
-        metrics = {name: torch.stack([each[name] for each in logged]).mean().item() for name in logged[0]}
+        logged = defaultdict(list)
+        for minibatch in self.minibatches(rollout):
+            for name, value in self.gradient_step(minibatch, entropy_weight).items():
+                logged[name].append(value)
+        metrics = {name: torch.stack(values).mean().item() for name, values in logged.items()}
         if not all(map(math.isfinite, metrics.values())):
             raise FloatingPointError("the loss is not finite")
-        return metrics | self.shaping.metrics()
+        metrics |= {"explained_variance": rollout.explained_variance, "learning_rate": learning_rate}
+        return metrics | self.shaping.adapt(rollout.played)
+
+    def minibatches(self, rollout: Rollout) -> Iterator[list[Samples]]:
+        """Those of all the epochs, each in a part for each thread."""
+        if self.settings.minibatch_size is None:  # A step's decisions are already of different games.
+            for _epoch in range(self.settings.epochs):
+                yield from (rollout.steps[time] for time in self.rng.permutation(len(rollout.steps)))
+            return
+        samples = Samples.joined([part for step in rollout.steps for part in step])
+        decisions = self.gradient.new_tensor(float(rollout.decisions))
+        self.average(decisions)  # Every process must take as many steps.
+        count = max(math.ceil(decisions / self.settings.minibatch_size), 1)
+        for _epoch in range(self.settings.epochs):
+            shuffled = torch.as_tensor(self.rng.permutation(rollout.decisions), device=self.settings.device)
+            for rows in shuffled.tensor_split(count):
+                yield in_parallel(samples.take, rows.tensor_split(len(self.envs)))
 
     def gradient_step(self, minibatch: list[Samples], entropy_weight: float) -> dict[str, Tensor]:
-        def backward(samples: Samples) -> tuple[dict[str, Tensor], Tensor]:
-            losses = self.losses(samples)
-            value_loss = self.settings.value_weight * losses["value_loss"]
-            loss = losses["policy_loss"] + value_loss - entropy_weight * losses["entropy"]
+        def backward(samples: Samples) -> tuple[Tensor, dict[str, Tensor]]:
+            loss, logged = self.loss(samples, entropy_weight)
             gradients = torch.autograd.grad(loss, self.weights, materialize_grads=True)
-            return losses, torch.cat([gradient.flatten() for gradient in gradients])
+            return torch.cat([gradient.flatten() for gradient in gradients]), logged
 
-        losses, gradients = zip(*in_parallel(backward, minibatch), strict=True)
+        if self.network.has_extra_loss:  # It need not be a sum over the decisions, so it is given them all.
+            minibatch = [Samples.joined(minibatch)]
+        gradients, logged = zip(*in_parallel(backward, minibatch), strict=True)
         size = max(sum(samples.inputs.size for samples in minibatch), 1)
         torch.div(sum(gradients[1:], gradients[0]), size, out=self.gradient)
         self.average(self.gradient)
         norm = self.gradient.norm()
-        self.gradient /= (norm / MAX_GRAD_NORM).clamp(min=1)
+        self.gradient /= (norm / self.settings.max_grad_norm).clamp(min=1)
         self.optimizer.step()
-        means = {name: sum(part[name].detach() for part in losses) / size for name in losses[0]}
+
+        means = {
+            name: torch.stack([part[name].detach() for part in logged]).sum() / size for name in logged[0]
+        }
+        valid_share = torch.cat([samples.valid for samples in minibatch]).sum().clamp(min=1) / size
+        means |= {name: means[name] / valid_share for name in ("approx_kl", "clip_fraction")}
         return means | {"gradient_norm": norm}
 
 
@@ -193,3 +242,8 @@ def gae(
         advantages[time] = next_return.gather(1, mover).squeeze(1) - values[time]
         next_return.scatter_(1, mover, (values[time] + gae_lambda * advantages[time].nan_to_num())[:, None])
     return advantages.nan_to_num(), ~advantages.isnan()
+
+
+def explained_variance(values: Tensor, returns: Tensor) -> float:
+    """1 where the values foretell the returns, and 0 where a constant would do as well."""
+    return (1 - (returns - values).var() / returns.var()).item() if len(returns) > 1 else math.nan

@@ -6,15 +6,19 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...agents import load
+from ...agents import Agent, BuiltInAgent
 from ...agents.base import choose
+from ...agents.seating import answers_many, legal_action, moves_of
+from ...agents.stopping import stop_if_asked
 from ...engine import Batch
 from ...engine.batch import undealt
 from ...engine.compiling.threads import shares_of
 from ...engine.knowledge.layout import OPTIONAL_KEYS
-from ...engine.tables import Tables
+from ...engine.log import LoggedTable
+from ...engine.tables import Actions, Tables
 from ..networks.actor_critic import Categorical, Rows
-from ..settings import SELF, Settings
+from ..rivals import SELF, OwnAgents, rival_named
+from ..settings import Settings
 from .counters import TableCounters, counters_of
 
 MOST_RANDOM = 0.7  # The largest share of a loose seat's moves that are random.
@@ -40,11 +44,12 @@ class Transitions(NamedTuple):
     drawn_before: Tensor  # and how many cards it had drawn in this turn.
 
 
-def envs_for(settings: Settings, seed: int) -> list["SelfPlayEnv"]:
+def envs_for(settings: Settings, own_agents: OwnAgents, seed: int) -> list["SelfPlayEnv"]:
     """The tables of one process, shared out among its threads."""
     tables = undealt(settings.kinds(), settings.tables, seed)
-    shares = shares_of(len(tables), _TABLES_FOR_A_THREAD if settings.device == "cpu" else len(tables))
-    return [SelfPlayEnv(settings, tables, share, seed) for share in shares]
+    has_threads = settings.device == "cpu" and not own_agents  # A user's agent need not be safe in threads.
+    shares = shares_of(len(tables), _TABLES_FOR_A_THREAD if has_threads else len(tables))
+    return [SelfPlayEnv(settings, own_agents, tables, share, seed) for share in shares]
 
 
 class SelfPlayEnv:
@@ -55,7 +60,9 @@ class SelfPlayEnv:
     seats the fewest choices would be the likeliest to count, and the value would be too hopeful.
     """
 
-    def __init__(self, settings: Settings, all_tables: Tables, share: range, seed: int) -> None:
+    def __init__(
+        self, settings: Settings, own_agents: OwnAgents, all_tables: Tables, share: range, seed: int
+    ) -> None:
         self.tables, self._all_tables = slice(share.start, share.stop), len(all_tables)
         self._generator = torch.Generator(settings.device).manual_seed(seed)
         tables, mix = all_tables.take(np.array(share)), settings.against or {SELF: 1.0}
@@ -63,7 +70,9 @@ class SelfPlayEnv:
         self._own_seat = (self._uniform() * self._players).long()
 
         self._fixed = {
-            number: load(name, seed + share.start) for number, name in enumerate(mix) if name != SELF
+            number: rival_named(name, own_agents, seed + share.start)
+            for number, name in enumerate(mix)
+            if name != SELF
         }
         weights = torch.tensor(list(mix.values()), device=settings.device)
         self._rival_bounds = (weights.cumsum(0) / weights.sum())[:-1]
@@ -91,25 +100,25 @@ class SelfPlayEnv:
         return ((self._turn == self._own_seat) | self._is_self[self._rival]).nonzero().squeeze(1)
 
     def sample_and_step(self, policy: Categorical, rows: Rows) -> Tensor:
-        """Play one move at every table, and return the network's choices at `rows`."""
+        """Play one move at every table, and return the network's actions at `rows`."""
+        stop_if_asked()
         seat = self._turn.clone()
         action, off_policy = self._fixed_agents_moves(), torch.zeros_like(self._done)
-        choice = policy.sample(self._uniform()[rows])
+        action[rows] = policy.sample(self._uniform()[rows])
         if self._has_loose_play:
             is_random = (self._uniform() < self._random_share) & (seat == self._own_seat)
             anything = Categorical(torch.zeros_like(policy.log_probs), policy.inputs)
-            any_choice = anything.sample(self._uniform()[rows])
-            is_forced = anything.log_prob(any_choice) == 0  # Then it is the policy's own move.
+            any_action = anything.sample(self._uniform()[rows])
+            is_forced = anything.log_prob(any_action) == 0  # Then it is the policy's own move.
             off_policy[rows] = is_random[rows] & ~is_forced
-            choice = torch.where(off_policy[rows], any_choice, choice)
-        action[rows] = policy.inputs.action[choice]
+            action[rows] = torch.where(off_policy[rows], any_action, action[rows])
         self.batch.step_on_this_thread(action)
 
         self._steps.append((seat, action, off_policy, self._rival, self._done.clone(), self._rewards > 0))
         self._counters.append(counters_of(self.batch))
         if len(self._is_self) > 1:
             self._rival = torch.where(self._done, self._draw_rivals(), self._rival)
-        return choice
+        return action[rows]
 
     def end_rollout(self) -> Transitions:
         """What has happened since the last call."""
@@ -145,7 +154,7 @@ class SelfPlayEnv:
         actions = torch.zeros_like(self._turn)
         for number, agent in self._fixed.items():
             rows = ((self._turn != self._own_seat) & (self._rival == number)).nonzero().squeeze(1)
-            moves = choose(agent, self.batch.tables(), rows.cpu().numpy())
+            moves = _moves_of(agent, self.batch, rows.cpu().numpy())
             actions[rows] = torch.from_numpy(moves).to(actions)
         return actions
 
@@ -162,6 +171,24 @@ class SelfPlayEnv:
         """A number for each table. Every thread draws those of all, so that a table's are the same in any."""
         device = self._generator.device
         return torch.rand(self._all_tables, generator=self._generator, device=device)[self.tables]
+
+
+def _moves_of(agent: Agent, batch: Batch, rows: np.ndarray) -> Actions:
+    """A built-in agent reads the tables. Any other is given views, where it has a choice."""
+    tables = batch.tables()
+    if isinstance(agent, BuiltInAgent):
+        return choose(agent, tables, rows) if len(rows) else rows
+    legal = tables.legal[rows]
+    actions = np.bitwise_count((legal - 1).astype(np.uint64)).astype(np.int64)  # Right for a forced move.
+    asked = np.flatnonzero(legal & legal - 1)
+    for places in [asked] if answers_many(agent) and len(asked) else asked[:, None]:
+        stop_if_asked()
+        moves = moves_of(agent, [batch.view(row) for row in rows[places]])
+        for place, move in zip(places, moves, strict=True):
+            row = rows[place]
+            table = Tables(tables.array[row : row + 1], [batch.kinds[row % len(batch.kinds)]])
+            actions[place] = legal_action(agent, move, LoggedTable(table))
+    return actions
 
 
 def _at_next_decision(counters: TableCounters) -> TableCounters:

@@ -24,6 +24,7 @@ DELAY_PRICE = 0.02  # For each forced move, in the second half of a long hand an
 CIRCLING_PRICE = 0.2
 FEWEST_SPARE_CARDS = 3  # With no more in the stock and under the top card, the wild cards alone go round.
 
+DECAY = 0.95  # Of the counts behind `unfinished_hands`, in a rollout. A hand that stalls takes dozens.
 FEW = 10  # Counts below this in a rollout are mostly luck, and move a price less.
 
 
@@ -37,14 +38,10 @@ class Shaping:
         self._draw_budget, self._average = settings.draw_budget, average
         self.stalling_weights = torch.zeros(len(numbers), device=settings.device)
         self.draw_prices = self.stalling_weights + FIRST_DRAW_PRICE * (settings.draw_budget != "none")
+        self._hands_capped = self._hands_ended = 0.0
 
     def state_dict(self) -> dict[str, Tensor]:
         return {"draw_prices": self.draw_prices, "stalling_weights": self.stalling_weights}
-
-    def metrics(self) -> dict[str, float]:
-        """Means over the tables."""
-        means = (each[self._kind].mean().item() for each in (self.draw_prices, self.stalling_weights))
-        return dict(zip(("draw_price", "stalling_weight"), means, strict=True))
 
     def rewards(self, played: Transitions) -> Tensor:
         """1 for a win, by seat. A hand that reaches `max_moves` is nobody's, so stalling wins nothing."""
@@ -55,10 +52,20 @@ class Shaping:
         stalling = stalling_price(played)
         return self.draw_prices[self._kind] * draws + self.stalling_weights[self._kind] * stalling
 
-    def adapt_prices(self, played: Transitions) -> None:
-        if self._draw_budget == "none":
-            return
-        excess = self._excess(_own_draws(played), self._draw_budget * played.learners * played.hands_ended)
+    def adapt(self, played: Transitions) -> dict[str, float]:
+        """Move the prices after a rollout, and return the metrics of the shaping."""
+        if self._draw_budget != "none":
+            self._adapt_prices(played, self._draw_budget)
+        self._hands_capped = DECAY * self._hands_capped + int(played.hands_capped.sum())
+        self._hands_ended = DECAY * self._hands_ended + int(played.hands_ended.sum())
+        return {
+            "draw_price": self.draw_prices[self._kind].mean().item(),
+            "stalling_weight": self.stalling_weights[self._kind].mean().item(),
+            "unfinished_hands": self._hands_capped / max(self._hands_ended, 1),
+        }
+
+    def _adapt_prices(self, played: Transitions, draw_budget: float) -> None:
+        excess = self._excess(_own_draws(played), draw_budget * played.learners * played.hands_ended)
         self.draw_prices *= 1 + excess * torch.where(excess > 0, DRAW_RISE, DRAW_FALL)
         self.draw_prices.clamp_(CHEAPEST_DRAW, DEAREST_DRAW)
 

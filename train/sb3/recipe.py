@@ -1,6 +1,5 @@
 """`eights train --algo sb3`: MaskablePPO by self-play, with settings that suit these games."""
 
-import contextlib
 import io
 import time
 from pathlib import Path
@@ -18,6 +17,7 @@ from ..folder.curve import CurvePoint, measured, write_curve
 from ..folder.progress import TrainingProgress
 from ..networks.designed import DRAW_BIAS
 from ..settings import Settings
+from ..stopping import Stop
 from .actor import snapshot_of
 from .exporting import export_zip
 from .self_play import SelfPlayCallback
@@ -32,11 +32,11 @@ CHECK_GAMES = 2000
 _ENDLESS = 2**62
 
 
-def train_sb3(out: Path, settings: Settings) -> Path:
-    """Train until the budget is spent or Ctrl-C, and leave `model.zip` and the returned opponent in `out`."""
+def train_sb3(out: Path, settings: Settings, stop: Stop) -> Path:
+    """Train until the budget is spent or `stop`, and leave `model.zip` and the returned opponent in `out`."""
     model, options = _tuned_model(settings), settings.first_kind
-    with TrainingProgress() as progress, contextlib.suppress(KeyboardInterrupt):
-        pace = _Pace(settings, progress)
+    with TrainingProgress() as progress:
+        pace = _Pace(settings, progress, stop)
         model.learn(settings.decisions or _ENDLESS, callback=[SelfPlayCallback(), pace])
     write_curve(out, pace.curve)
 
@@ -80,9 +80,9 @@ class _Pace(BaseCallback):
 
     model: MaskablePPO
 
-    def __init__(self, settings: Settings, progress: TrainingProgress) -> None:
+    def __init__(self, settings: Settings, progress: TrainingProgress, stop: Stop) -> None:
         super().__init__()
-        self._settings, self._progress = settings, progress
+        self._settings, self._progress, self._stop = settings, progress, stop
         self._started = self._checked = time.monotonic()
         self.curve: list[CurvePoint] = []
 
@@ -95,10 +95,11 @@ class _Pace(BaseCallback):
         self._progress.update(spent, self.model.num_timesteps, self._win_rate() if is_due else None)
 
     def _on_step(self) -> bool:
-        return bool(self._settings.decisions) or self._spent() < 1  # SB3 counts the decisions itself.
+        # SB3 counts the decisions itself.
+        return not self._stop.is_set() and self._so_far()[1] < self._settings.seconds
 
     def _on_training_end(self) -> None:
-        self._progress.update(1.0, self.model.num_timesteps, self._win_rate())
+        self._progress.update(self._spent(), self.model.num_timesteps, self._win_rate())
 
     def _spent(self) -> float:
         return min(self._settings.fraction_done(*self._so_far()), 1.0)

@@ -1,0 +1,50 @@
+"""The update: epochs, minibatches, clipping of the gradient, and the diagnostics."""
+
+import pytest
+import torch
+from training import ROLLOUT, TINY, ppo_for
+
+from eights.train.ppo.algorithm import explained_variance
+from eights.train.settings import Settings
+
+
+@pytest.mark.parametrize(
+    ("minibatch_size", "sizes"), [(None, [32] * 8), (100, [86, 85, 85]), (999, [ROLLOUT])]
+)
+def test_each_epoch_has_every_decision_once_with_its_own_moves(minibatch_size, sizes):
+    ppo = ppo_for(Settings(**TINY, epochs=2, minibatch_size=minibatch_size))
+    rollout = ppo.collect_rollout()
+    minibatches = [part for (part,) in ppo.minibatches(rollout)]
+    assert [each.inputs.size for each in minibatches] == 2 * sizes
+    collected = torch.cat([part.old_log_prob for (part,) in rollout.steps])
+    seen = torch.cat([each.old_log_prob for each in minibatches]).reshape(2, -1)
+    assert seen.sort().values.equal(collected.sort().values.expand(2, -1))
+    assert not seen[0].equal(seen[1])
+    for each in minibatches:
+        policy, _ = ppo.network.evaluate(each.inputs)
+        torch.testing.assert_close(policy.log_prob(each.action), each.old_log_prob)
+
+
+@pytest.mark.parametrize("limit", [1e-3, 1e3])
+def test_a_gradient_is_cut_to_max_grad_norm(limit):
+    ppo = ppo_for(Settings(**TINY, max_grad_norm=limit))
+    norm = ppo.gradient_step(ppo.collect_rollout().steps[0], 0.01)["gradient_norm"].item()
+    assert 1e-3 < norm < 1e3
+    assert ppo.gradient.norm().item() == pytest.approx(min(norm, limit), rel=1e-4)
+
+
+def test_approx_kl_and_clip_fraction_are_means_over_the_valid_decisions():
+    ppo = ppo_for(Settings(**TINY))
+    (samples,) = ppo.collect_rollout().steps[0]
+    ratios, valid = torch.tensor([1, 1.1, 2, 9]).repeat(8), torch.tensor([1.0, 1, 1, 0]).repeat(8)
+    moved = samples._replace(old_log_prob=samples.old_log_prob - ratios.log(), valid=valid)
+    metrics = ppo.gradient_step([moved], 0)
+    assert metrics["clip_fraction"].item() == pytest.approx(1 / 3)
+    assert metrics["approx_kl"].item() == pytest.approx((0.1 - 0.09531 + 1 - 0.69315) / 3, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("values", "share"), [([0, 1], 1), ([0.5, 0.5], 0), ([0.25, 0.75], 0.75), ([1, 0], -3)]
+)
+def test_explained_variance(values, share):
+    assert explained_variance(torch.tensor(values), torch.tensor([0.0, 1.0])) == pytest.approx(share)
