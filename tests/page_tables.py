@@ -2,7 +2,7 @@
 
 from playing import play, position
 
-PHONE, SIDEWAYS, DESKTOP = (360, 640), (640, 360), (1280, 800)
+SMALLEST, PHONE, SIDEWAYS, DESKTOP = (320, 480), (360, 640), (640, 360), (1280, 800)
 # Those of the elements that are off the screen, covered at a corner, or too small for their text.
 OUT_OF_REACH = """all => all.filter((one) => {
     const { left, right, top, bottom } = one.getBoundingClientRect();
@@ -19,6 +19,10 @@ def crazy_eights(**rest):
 
 def black_jack(hands, top="5H", **rest):
     return position("black_jack", hands, top, calls="manual", **rest)
+
+
+def fox_goes_out():
+    return position("crazy_eights", "9H KD 4C | 2H", "7H")
 
 
 def thrown_away():

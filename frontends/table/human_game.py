@@ -1,6 +1,7 @@
 """A person's game against computer players, told as a series of frames."""
 
 import copy
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -40,6 +41,7 @@ class HumanGame:
     def __init__(self, game: Game) -> None:
         self.game = game
         self._setbacks: list[str] = []  # The person's, since their last move.
+        self._drawn: str | None = None
 
     @classmethod
     def resumed(cls, record: dict[str, Any], between_hands: bool) -> Self:
@@ -72,7 +74,7 @@ class HumanGame:
     def deal(self, opponent: BuiltInAgent) -> list[Frame]:
         """Turn up the new hand, and let the opponents who come before the person play."""
         self.game.deal_next()
-        self._setbacks = []
+        self._setbacks, self._drawn = [], None
         return [self.so_far(), *self._answers(opponent)]
 
     def play(self, move: str, opponent: BuiltInAgent) -> list[Frame]:
@@ -133,11 +135,16 @@ class HumanGame:
 
     def _make(self, move: str) -> list[Event]:
         earlier = [] if self.game.turn == PERSON else self._setbacks
+        before = self.game.view(PERSON)
         events = play_and_tell(self.game, move)
+        after = self.game.view(PERSON)
+        draws_one = move == "draw" and before["legal"] and after["legal"] and not events[0]["is_setback"]
+        self._drawn = next(iter(Counter(after["hand"]) - Counter(before["hand"]))) if draws_one else None
         self._setbacks = earlier + [
             setback_text(event) for event in events if event["is_setback"] and event["seat"] == PERSON
         ]
         return events
 
     def _frame(self, events: list[Event]) -> Frame:
-        return Frame(events, scene_of(self.game, self._calls_after_end(), " ".join(self._setbacks[-2:])))
+        setback = " ".join(self._setbacks[-2:])
+        return Frame(events, scene_of(self.game, self._calls_after_end(), setback, self._drawn))

@@ -4,8 +4,15 @@ from dataclasses import dataclass, replace
 
 from ...engine.rules.options import Options
 from ...engine.rules.sheet import rule_sheet
-from ...engine.rules.variants import variant_of
 from .menu import preset_title, rules_for_page
+
+
+@dataclass(frozen=True)
+class Differences:
+    added: list[str]
+    """The sentences that only the new sheet has."""
+    dropped: list[str]
+    """The old sheet's sentences that no longer hold."""
 
 
 @dataclass(frozen=True)
@@ -14,21 +21,24 @@ class MarkedSheet:
     standard_title: str
     sections: list[tuple[str, list[str]]]
     """Headings, each with its sentences."""
-    changed: list[str]
-    """The sentences that the standard game's sheet lacks."""
-    dropped: list[str]
-    """The standard game's sentences that this sheet lacks."""
+    differences: Differences
+    """From the standard game."""
 
 
 def marked_sheet(options: Options) -> MarkedSheet:
-    sections = rule_sheet(options)
-    own, standard = _sentences(sections), _sentences(rule_sheet(replace(options, rules=None)))
     return MarkedSheet(
         title=_title(options),
-        standard_title=variant_of(options.game).title,
-        sections=sections,
-        changed=[sentence for sentence in own if sentence not in standard],
-        dropped=[sentence for sentence in standard if sentence not in own],
+        standard_title=options.variant.title,
+        sections=rule_sheet(options),
+        differences=differences(replace(options, rules=None), options),
+    )
+
+
+def differences(old: Options, new: Options) -> Differences:
+    before, after = _sentences(old), _sentences(new)
+    return Differences(
+        added=[sentence for sentence in after if sentence not in before],
+        dropped=[sentence for sentence in before if sentence not in after],
     )
 
 
@@ -36,8 +46,8 @@ def _title(options: Options) -> str:
     rules = rules_for_page(options)
     if isinstance(rules, str):
         return preset_title(rules)
-    return variant_of(options.game).title + ("" if rules is None else ", with your rules")
+    return options.variant.title + ("" if rules is None else ", with your rules")
 
 
-def _sentences(sections: list[tuple[str, list[str]]]) -> list[str]:
-    return [sentence for _, sentences in sections for sentence in sentences]
+def _sentences(options: Options) -> list[str]:
+    return [sentence for _, sentences in rule_sheet(options) for sentence in sentences]

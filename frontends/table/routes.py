@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from ..work_queue import WorkQueue
 from . import menu
 from .hand_review import review_part
 from .human_game import Frame, HumanGame
-from .marked_sheet import marked_sheet
+from .marked_sheet import differences, marked_sheet
 from .saves import Saves, UnreadableSave, key_path
 
 Answer = dict[str, Any]
@@ -56,6 +56,10 @@ class NextHand(Saved, Against):
 
 class Move(Saved, Against):
     move: str
+
+
+class Compared(Saved):
+    rules: str | dict[str, Any] | None = None
 
 
 class Reviewed(Saved):
@@ -104,6 +108,13 @@ class Handlers:
     def review(self, asked: Reviewed) -> Answer:
         return asdict(review_part(self._saves.open(asked.save).game, asked.first))
 
+    def compare(self, asked: Compared) -> Answer:
+        """How other rules differ from the saved game's, at as much of its table as they can seat."""
+        options = self._saves.open(asked.save).game.options
+        rules = stored_rules(options.game, asked.rules)
+        options = replace(options, players=min(options.players, menu.most_players(options.game, rules)))
+        return asdict(differences(options, replace(options, rules=rules)))
+
     def _opponent(self, asked: Against, human: HumanGame) -> BuiltInAgent:
         return menu.opponent(self._agents, asked.opponent, asked.level, human.game.name)
 
@@ -144,6 +155,7 @@ def add_table(app: FastAPI, agents: Mapping[str, BuiltInAgent], query: str = "")
     router.post("/table/next-hand")(_action(NextHand, handlers.next_hand))
     router.post("/table/hint")(_action(Saved, handlers.hint))
     router.post("/table/review")(_action(Reviewed, handlers.review))
+    router.post("/table/compare")(_action(Compared, handlers.compare))
     app.include_router(router)
 
 

@@ -38,6 +38,8 @@ class Result:
 class Scene:
     seats: list[Seat]
     hand: list[str]
+    drawn: str | None
+    """The card that the person has just drawn, while their turn goes on."""
     pile: list[str]
     """The last few cards laid, the top one last."""
     laid: int
@@ -57,7 +59,7 @@ class Scene:
     result: Result | None
 
 
-def scene_of(game: Game, calls: list[str], setback: str) -> Scene:
+def scene_of(game: Game, calls: list[str], setback: str, drawn: str | None) -> Scene:
     view, result = game.view(PERSON), None if game.legal else _result_of(game)
     laid = [event["move"] for event in view["history"] if is_card(event["move"])]
     standing = standing_calls(game, view)
@@ -67,6 +69,7 @@ def scene_of(game: Game, calls: list[str], setback: str) -> Scene:
             for seat, held in enumerate(view["hand_sizes"])
         ],
         hand=view["hand"],
+        drawn=drawn,
         pile=[view["starter"], *laid][-min(_PILE_SHOWN, len(view["discards"]) + 1) :],
         laid=len(laid),
         suit=view["suit"],

@@ -17,10 +17,8 @@ from eights.frontends.table.saves import Saves, key_path
 BEFORE_THE_PAGE = """if (location.host && localStorage.hurried) {
     const later = setTimeout;
     window.setTimeout = (action) => later(action, 0);
-}
-if (location.host && localStorage.stopped_clock) {
     window.clock = 0;
-    performance.now = () => clock;
+    performance.now = () => (clock += localStorage.stopped_clock ? 0 : 1000);
 }
 addEventListener("storage", (news) => window.isDeafToOtherTabs && news.stopImmediatePropagation());"""
 STORE = "entries => { localStorage.clear(); Object.assign(localStorage, entries); }"
@@ -156,6 +154,13 @@ class Person:
         box = locator.bounding_box()
         self.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
+    def tap_twice(self, locator):
+        """With a finger that does not move, once the table has answered the first tap."""
+        box = locator.bounding_box()
+        for _ in range(2):
+            self.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            self.wait()
+
     def hold_back(self, route):
         """Requests to `route` wait, in the list returned, until the test lets them go."""
         held = []
@@ -201,7 +206,8 @@ class Person:
 def sit(tab, server):
     """Opens the table, with a game or any text as the browser's save.
 
-    The page's pauses take no time unless `hurried` is false. With `stopped_clock`, only `hesitate` takes any.
+    Unless `hurried` is false, the page's pauses take no time, and it finds no tap or press hasty.
+    With `stopped_clock` it finds them all hasty, until the person `hesitate`s.
     """
     pages, errors = set(), []
     watchers = {

@@ -1,6 +1,7 @@
 """The table in Chromium: its controls, its saves, and how it serves every player."""
 
 import itertools
+import json
 import re
 from pathlib import Path
 from urllib.parse import urlencode
@@ -18,7 +19,7 @@ AXE = Path(__file__).parents[2] / "frontends/js/node_modules/axe-core/axe.min.js
 BOX = "control => control.getBoundingClientRect().toJSON()"
 CAN_BE_TAPPED = """slots => slots.filter((slot) => {
     const { x, y } = slot.getBoundingClientRect();
-    return [2, 22].every((inset) => document.elementFromPoint(x + inset, y + inset) === slot);
+    return [2, 22].every((inset) => slot.contains(document.elementFromPoint(x + inset, y + inset)));
 }).length"""
 
 
@@ -292,9 +293,37 @@ def test_the_commands_table_is_dealt_to_a_new_browser_and_offered_to_any(sit, se
     assert person.text("#against") == "Against tips"
 
     person = sit(crazy_eights())
+    person.tap("Keep this game")
     assert person.game.options.rules is None
     person.choose("Game", "Your Crazy Eights (skip Q)")
     assert person.game.record()["rules"] == {"skip": ["Q"]}
+
+
+def test_rules_that_were_edited_are_offered_once_with_what_differs_and_listed_apart(sit, server):
+    def restart_with(skip):
+        rules = {"pack": 32, "deal": 5, "draw_limit": 1, "skip": [skip], "reverse": ["A"]}
+        server.restart(query=urlencode({"game": "crazy_eights", "rules": json.dumps(rules)}))
+
+    restart_with("Q")
+    person = sit()
+    restart_with("K")
+    person.reload()
+    assert person.page.locator("#question li").all_text_contents() == [
+        "Now: Kings: the next player misses a go.",
+        "No longer: Queens: the next player misses a go.",
+    ]
+    person.tap("Keep this game")
+    person.reload()
+    assert person.page.locator("#question").is_hidden()
+    assert person.page.locator("#game [label='Your rules'] option").all_text_contents() == [
+        "Your Crazy Eights (skip Q; pack 32; 3 more)",
+        "Your Crazy Eights (skip K; pack 32; 3 more)",
+    ]
+
+    restart_with("J")
+    person.reload()
+    person.tap("Start a new game")
+    assert person.game.record()["rules"]["skip"] == ["J"]
 
 
 def test_own_rules_stay_on_offer(sit):
@@ -398,65 +427,6 @@ def test_the_rules_and_the_tips_are_a_tap_away(sit):
     person.tap("Rules")
     expect(person.page.locator("#rules ol:visible li")).to_have_count(4)
     expect(person.page.get_by_text("Shed high cards early.")).to_be_visible()
-
-
-# Quick fingers
-
-
-@pytest.mark.parametrize("gap_ms", [0, 120, 450])
-def test_a_double_tap_plays_one_card(sit, gap_ms):
-    """The next Nine slides under the finger, and could be laid."""
-    person = sit(black_jack("4C 9D 9S 9H | 3H 7D 6S", "5D"), hurried=False)
-    box, mouse = person.button("9 of diamonds").bounding_box(), person.page.mouse
-    mouse.move(box["x"] + box["width"] - 4, box["y"] + 40)
-    for count in (1, 2 if gap_ms > 300 else 1):  # Not every touch screen counts its taps.
-        mouse.down(click_count=count)
-        mouse.up(click_count=count)
-        person.page.wait_for_timeout(gap_ms)
-    person.wait()
-    assert person.game.record()["moves"] == ["9D"]
-
-
-@pytest.mark.parametrize("device", ["keyboard", "mouse"])
-def test_draws_asked_for_while_the_server_answers_are_all_made_and_the_wait_is_shown(sit, device):
-    person = sit(position("crazy_eights", "KD | 2H 3C", "7H", stock="2C 3S 4H 5C 6C"))
-    held = person.hold_back("play")
-    for _ in range(5):  # The third card can be laid, so there is no fourth draw.
-        person.page.keyboard.press("d") if device == "keyboard" else person.stock.click(force=True)
-    expect(person.page.get_by_text("One moment")).to_be_visible()
-    assert len(held) == 1
-    person.page.unroute_all()
-    person.wait()
-    assert person.game.record()["moves"] == ["draw"] * 3
-    expect(person.page.get_by_text("One moment")).to_be_hidden()
-
-
-@pytest.mark.parametrize(
-    ("hands", "second", "moves"),
-    [
-        ("9H 9C 4S | 3S 3D", "9 of clubs", ["9H", "9C", "draw"]),
-        ("9H 4H 6H | 3H 7D", "4 of hearts", ["9H", "3H"]),
-    ],
-)
-def test_a_card_tapped_early_is_laid_in_the_same_turn_but_not_after_a_rivals(sit, hands, second, moves):
-    person = sit(position("black_jack", hands, "5H", stock="TC 6C 7C"))
-    person.hold_back("play")
-    person.button("9 of hearts").click()
-    person.button(second).click(force=True)
-    person.page.unroute_all()
-    person.wait()
-    assert person.game.record()["moves"] == moves
-
-
-def test_a_tap_that_closes_the_log_does_nothing_else(sit):
-    person = sit(crazy_eights(), touch=True)
-    person.tap("Log")
-    person.tap_at(person.page.locator('[data-move="9H"]'))
-    expect(person.page.locator("#log")).to_be_hidden()
-    person.wait()
-    assert person.game.record()["moves"] == []
-    person.tap("9 of hearts", "Log")
-    expect(person.page.locator("#log").get_by_text("Fox lays the 2 of hearts.")).to_be_visible()
 
 
 # For every player

@@ -1,13 +1,9 @@
 """The keyboard at the table: where its focus goes, and what a press may act on."""
 
 import pytest
-from page_tables import crazy_eights
+from page_tables import crazy_eights, fox_goes_out
 from playing import position
 from playwright.sync_api import expect
-
-
-def fox_goes_out():
-    return position("crazy_eights", "9H KD 4C | 2H", "7H")
 
 
 def lay_and_look_away(person, control):
@@ -113,8 +109,25 @@ def test_arrows_move_among_the_suits(sit, key, suit):
     assert person.focused == suit
 
 
-def test_a_letter_typed_in_a_list_makes_no_move(sit):
-    person = sit(position("crazy_eights", "KD | 2H 3C", "7H"))
-    person.page.get_by_label("Opponents").press("d")
+def test_arrows_lead_from_the_cards_of_a_set_to_the_end_of_the_turn_and_back(sit):
+    person = sit(position("black_jack", "9H 4S 9C | 3H 4D 6S", "5H"))
+    person.press("Enter", "ArrowRight", "ArrowRight")
+    assert person.focused == "End turn"
+    person.press("ArrowRight")
+    assert person.focused == "9 of clubs"
+
+
+@pytest.mark.parametrize("keys", [["Escape"], ["Shift+Tab", "Shift+Tab", "Enter"]], ids=str)
+@pytest.mark.parametrize("hands", ["9H | 2H 3C", "9H KD | 2H"])
+def test_a_result_that_is_closed_leaves_the_focus_on_the_way_back_to_it(sit, hands, keys):
+    person = sit(position("crazy_eights", hands, "7H"))
+    person.press("Enter", *keys)
+    assert person.page.locator(":focus").all_text_contents() == ["See the result"]
+
+
+@pytest.mark.parametrize(("key", "moves"), [("d", ["draw"]), ("h", []), ("ArrowRight", [])])
+def test_a_shortcut_pressed_in_a_list_does_its_own_work_and_picks_nothing(sit, key, moves):
+    person = sit(position("crazy_eights", "KD | 2H 3C", "7H", stock="2C 4H"))
+    person.page.get_by_label("Game", exact=True).press(key)
     person.wait()
-    assert person.game.record()["moves"] == []
+    assert (person.text("#game :checked"), person.game.record()["moves"]) == ("Crazy Eights", moves)

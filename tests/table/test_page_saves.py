@@ -135,6 +135,20 @@ def test_a_damaged_save_is_explained_and_kept_until_a_new_game_is_chosen(sit):
     expect(person.hand).to_have_count(7)
 
 
+@pytest.mark.parametrize("is_told", [True, False], ids=["by another tab", "unnoticed"])
+def test_a_tabs_game_goes_on_when_its_save_is_damaged(sit, server, is_told):
+    person = sit(crazy_eights())
+    save, other = person.save, person.page
+    if is_told:
+        other = person.page.context.new_page()
+        other.goto(f"{server.url}table/icon.svg")
+    other.evaluate("save => localStorage['eights.game'] = save.slice(0, -30)", save)
+    if is_told:
+        person.page.wait_for_function("save => localStorage['eights.game'] === save", arg=save)
+    person.tap("9 of hearts")
+    assert person.game.record()["moves"] == ["9H", "2H"]
+
+
 def test_a_server_that_cannot_keep_its_key_says_so_and_plays(sit):
     key_path().parent.write_text("a file where the folder should be")
     person = sit()

@@ -13,7 +13,7 @@ const NEXT_MOVE = [
 ];
 const PRESSES = ["Enter", " "];
 const STEPS = ["Tab", "ArrowLeft", "ArrowRight", "Home", "End"];
-const NOTICE_MS = 600; // How long a person takes to notice that the focus has moved.
+export const NOTICE_MS = 600; // How long a person takes to notice that something has changed.
 
 // On a touch screen, a ring round a card would look like advice.
 let usesKeys = !matchMedia("(pointer: coarse)").matches;
@@ -22,7 +22,8 @@ let spare = null; // The page may move the focus from here: it put it here, or t
 let pressed = null; // Where the last press went.
 let unnoticed = null; // { control, until }: it has only just got the focus, so no press is meant for it.
 
-const isSpare = () => [document.body, spare].includes(document.activeElement);
+// A dialog that has just closed may still hold the focus.
+const isSpare = () => document.activeElement === spare || document.activeElement.matches("body, dialog:not([open]) *");
 
 export function focusNextMove() {
   if (!usesKeys || isInDialog() || !isSpare()) return;
@@ -30,13 +31,13 @@ export function focusNextMove() {
   const next = NEXT_MOVE.map((selector) => document.querySelector(selector)).find(Boolean);
   const staysPut = focused.matches("[data-move]") && isEnabled(focused) && next?.matches(".playable:not(.hinted)");
   if (!next || next === focused || staysPut) return;
-  (spare = next).focus({ preventScroll: true });
+  (spare = next).focus();
   // A card that was laid has gone, but the next press may still be meant for the stock or a dialog's button.
   if (pressed?.isConnected) waitToBeNoticed();
   pressed = null;
 }
 
-/** The person has asked for a move or a hint by its key, and expects the focus to follow. */
+/** The person is done with the control that has the focus, and expects it to follow the game. */
 export function releaseFocus() {
   spare = document.activeElement;
   pressed = null;

@@ -18,7 +18,7 @@ const slots = () => [...hand.children];
 export const faceInHand = (card) => hand.querySelector(`[data-move="${card}"] .card`);
 
 /** Returns the faces of the cards that were not in the hand before. */
-export function showHand(cards, legal) {
+export function showHand({ hand: cards, legal, drawn }) {
   for (const slot of slots()) {
     if (!cards.includes(slot.dataset.move)) slot.remove();
   }
@@ -35,6 +35,7 @@ export function showHand(cards, legal) {
     setEnabled(slot, isPlayable);
     slot.classList.toggle("playable", isPlayable);
     slot.classList.toggle("dimmed", isChoosingCard && !isPlayable);
+    slot.classList.toggle("drawn", slot.dataset.move === drawn);
     slot.tabIndex = isPlayable ? 0 : -1;
   }
   if (cards.length && !slots().some(isEnabled)) hand.firstChild.tabIndex = 0;
@@ -48,12 +49,14 @@ function slotFor(card) {
   return slot;
 }
 
-const isTooTall = () => document.body.offsetHeight > innerHeight + 1;
+const excess = () => document.body.offsetHeight - innerHeight;
+const isTooTall = () => excess() > 1;
 
-/** If the page is taller than the screen, the table packs closer, and then the cards shrink. */
+/** If the page is taller than the screen, the table packs closer, the cards shrink, and at last they scroll. */
 export function layOutHand() {
   byId("felt").removeAttribute("data-cramped");
-  hand.style.removeProperty("--card");
+  hand.removeAttribute("style");
+  hand.classList.remove("scrolls-within");
   if (!hand.children.length) return;
   let width = hand.firstChild.firstChild.offsetWidth;
   arrange(width);
@@ -63,9 +66,13 @@ export function layOutHand() {
     hand.style.setProperty("--card", `${width}px`);
     arrange(width);
   }
+  if (!isTooTall()) return;
+  hand.style.maxHeight = `${Math.max(2 * width, hand.offsetHeight - excess())}px`;
+  hand.classList.add("scrolls-within");
+  arrange(width); // A scroll bar may have taken some room.
 }
 
-/** Each button covers only what shows of its card, so a tap never lands on a card beneath. */
+/** Each button's box is the part of its card that always shows. */
 function arrange(cardPx) {
   const all = slots();
   const room = hand.clientWidth / cardPx; // All lengths here are in card widths.

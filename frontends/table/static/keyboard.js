@@ -6,21 +6,22 @@ import { releaseFocus } from "./focus.js";
 /** `shortcuts` has a function for each letter. */
 export function connectKeys(shortcuts) {
   addEventListener("keydown", (event) => {
-    // A list to choose from has its own use for letters and arrows.
-    if (event.ctrlKey || event.metaKey || event.altKey || isInDialog() || event.target.closest("select")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || isInDialog()) return;
     const shortcut = shortcuts[event.key.toLowerCase()];
     if (shortcut && !event.repeat) {
       releaseFocus();
       shortcut();
     }
+    // A list that has the focus would take the key as a choice, and deal another game.
     if (shortcut || movesAlong(event)) event.preventDefault();
   });
 }
 
-/** Among the buttons below the hand if the focus is on one, and otherwise along the hand. */
+/** Along the hand and the buttons below it. From a button, a hand with no card to lay is passed over. */
 function movesAlong({ key, target }) {
-  const isOnMoveButton = target.matches("#actions [data-move]");
-  const group = isOnMoveButton ? [...byId("actions").children].filter(isEnabled) : [...byId("hand").children];
+  const cards = [...byId("hand").children];
+  const buttons = [...byId("actions").children].filter(isEnabled);
+  const group = buttons.includes(target) && !cards.some(isEnabled) ? buttons : [...cards, ...buttons];
   const here = group.indexOf(target);
   const places =
     here < 0 ? { ArrowLeft: -1, ArrowRight: 0 } : { ArrowLeft: here - 1, ArrowRight: here + 1, Home: 0, End: -1 };

@@ -8,22 +8,13 @@ import { loadMenu, menu, requestIn } from "./menu.js";
 import { hideFailure, showFailure, showWarning } from "./messages.js";
 import { seatEverywhere, showOptions } from "./options.js";
 import { onGameSavedElsewhere, onOptionsChangedElsewhere, savedGame } from "./storage.js";
-import { chosenTable, defaultTable, isSameGame, showTable } from "./toolbar.js";
+import { connectTaps } from "./taps.js";
+import { chosenTable, defaultTable, isSameGame, newlyCommanded, showTable } from "./toolbar.js";
 
-const FINGER_PX = 16;
-
-let lastTap = { x: Infinity, y: Infinity };
-
-/** Another card may have slid under the finger. Not every touch screen counts its taps. */
-function isSecondTap({ detail, x, y }) {
-  const isInPlace = Math.hypot(x - lastTap.x, y - lastTap.y) < FINGER_PX;
-  return detail > 1 || (detail === 1 && isInPlace && game.isBusy());
-}
-
-function onTableTap(tap) {
-  const control = tap.target.closest("[data-move]");
-  if (control === byId("stock") || (control && !isSecondTap(tap))) game.act(control.dataset.move);
-  if (tap.target.id === "open-result") game.openResult();
+/** Another card may have slid under a finger that taps again, or another turn have begun. */
+function onMoveTapped(move, isRepeat) {
+  if (!isRepeat) game.act(move);
+  else if (move === "draw") game.act(game.DRAW_ON);
 }
 
 /** The tap lands on the dialog's backdrop, so nothing beneath it is touched. */
@@ -33,8 +24,8 @@ function closeOnTapOutside({ target, currentTarget: dialog, x, y }) {
 }
 
 function connectControls() {
-  byId("felt").onclick = onTableTap;
-  addEventListener("click", ({ x, y }) => (lastTap = { x, y }));
+  connectTaps(onMoveTapped);
+  byId("actions").onclick = ({ target }) => target.id === "open-result" && game.openResult();
   connectKeys({ d: () => game.act("draw"), h: () => game.act(game.HINT) });
   byId("go-on").onclick = game.goOn;
   byId("open-review").onclick = game.review;
@@ -70,12 +61,17 @@ async function sitDown(request) {
   if (!menu.saves_last)
     showWarning("The server cannot keep its key, so this game lasts only until the server stops.");
 
+  const commanded = newlyCommanded();
   if (isNewHere) return game.newGame(wanted || defaultTable());
   await game.resume();
   const resumed = game.currentTable();
-  if (!wanted || !resumed) return;
-  if (wanted.seed || wanted.players !== resumed.players || !isSameGame(wanted, resumed))
-    await game.newGame(wanted);
+  if (!resumed) return;
+  if (wanted) {
+    const isAnother = wanted.seed || wanted.players !== resumed.players || !isSameGame(wanted, resumed);
+    if (isAnother) await game.newGame(wanted);
+  } else if (commanded?.game === resumed.game) {
+    await game.offerRules(commanded);
+  }
 }
 
 sitDown(requestIn(location.search));

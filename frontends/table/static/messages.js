@@ -1,6 +1,7 @@
 // Two ways to tell the person something: a notice above the table, and a question that waits for an answer.
 
 import { byId, make } from "./dom.js";
+import { focusNextMove } from "./focus.js";
 
 /** Stays until it is dismissed. */
 export const showWarning = (text) => showNotice("warning", text, { OK: null });
@@ -19,16 +20,18 @@ function showNotice(kind, text, ways) {
     button.onclick = () => {
       notice.remove();
       action?.();
+      focusNextMove();
     };
   }
   byId("notices").append(notice);
 }
 
 /** Resolves to whether the person wants a new game. */
-export function offerNewGame({ title, text, refusal }) {
+export function offerNewGame({ title, text, points = [], refusal }) {
   const dialog = byId("question");
   byId("question-title").textContent = title;
   byId("question-text").textContent = text;
+  byId("question-points").replaceChildren(...points.map((point) => make("li", "", point)));
   byId("question-no").textContent = refusal;
   dialog.returnValue = "";
   dialog.showModal();

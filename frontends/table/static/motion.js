@@ -21,7 +21,9 @@ export function arrive(cards, origin) {
     const place = card.getBoundingClientRect();
     const x = origin.x + origin.width / 2 - (place.x + place.width / 2);
     const y = origin.y + origin.height / 2 - (place.y + place.height / 2);
-    card.animate([{ translate: `${x}px ${y}px`, scale: origin.width / card.offsetWidth, offset: 0 }], {
+    // A card in flight takes no tap, least of all one that is meant for the stock.
+    const atOrigin = { translate: `${x}px ${y}px`, scale: origin.width / card.offsetWidth, pointerEvents: "none" };
+    card.animate([atOrigin, { pointerEvents: "none" }], {
       duration: FLIGHT_MS,
       delay: index * STAGGER_MS,
       easing: "cubic-bezier(0.2, 0.7, 0.3, 1)",

@@ -17,7 +17,7 @@ export function setTable({ events, scene }, table) {
   showRuleSheet(table);
   clearLog();
   addToLog(events);
-  showHand([], []);
+  showHand({ hand: [], legal: [] });
   const hand = show(scene, table);
   announce(`The top card is the ${cardName(scene.pile.at(-1))}, and ${SUIT_WORDS[scene.suit]} are in force.`);
   if (events.some(({ move }) => move !== "starter")) return;
@@ -42,9 +42,11 @@ export async function perform(frames, table, pace, signal) {
 
 /** Points out the control that makes the champion's move. */
 export function showHint({ move, call, text }) {
-  byId("felt").querySelector(`[data-move="${call ?? move}"]`).classList.add("hinted");
+  const control = byId("felt").querySelector(`[data-move="${call ?? move}"]`);
+  control.classList.add("hinted");
   showNote("advice", text);
   layOutHand();
+  control.scrollIntoView({ block: "nearest" });
   announce(text);
 }
 
@@ -79,5 +81,5 @@ function show(scene, table) {
   setEnabled(byId("hint"), scene.legal.length > 0);
   byId("prompt").textContent =
     scene.result?.title ?? (scene.prompt || `${scene.seats[scene.turn].name} is playing…`);
-  return showHand(scene.hand, scene.legal);
+  return showHand(scene);
 }

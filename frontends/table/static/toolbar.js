@@ -31,6 +31,14 @@ export function keepOwnRules(table) {
   if (hasOwnRules(table)) keepOptions({ own_game: gameOf(table) });
 }
 
+/** The command's table, if its game or its rules have changed since this browser last saw them. */
+export function newlyCommanded() {
+  const [table, seen] = [menu.command.table, savedOptions().command_game];
+  if (!table || (seen && isSameGame(table, seen))) return null;
+  keepOptions({ command_game: gameOf(table) });
+  return table;
+}
+
 /** Makes the toolbar and the options agree with the game on the table. */
 export function showTable(table) {
   listGames([table, menu.command.table, savedOptions().own_game].filter(hasOwnRules));
@@ -66,10 +74,16 @@ function listGames(ownGames) {
 }
 
 /** As in "Your Crazy Eights (skip Q; pick up 2:2)". Rules for no game that we know give no entry. */
-function titled(own) {
+function titled(own, _, all) {
   const base = STANDARD.find((standard) => isSameGame(standard, { ...own, rules: null }));
   const written = (value) => JSON.stringify(value).replace(/["[\]{}]/g, "").replace(/^(null)?$/, "none");
-  const changes = Object.entries(own.rules).map(([key, value]) => `${key.replaceAll("_", " ")} ${written(value)}`);
-  const gist = changes.length > 3 ? `${changes.slice(0, 2).join("; ")}; ${changes.length - 2} more` : changes.join("; ");
-  return base ? [{ ...own, title: `Your ${base.title} (${gist || "no changes"})` }] : [];
+  // The changes that tell this game from the others of its name come first, and are never left out.
+  const namesakes = all.filter((other) => isSameGame(other, { ...own, rules: other.rules }));
+  const isShared = (key) =>
+    namesakes.every(({ rules }) => JSON.stringify(rules[key]) === JSON.stringify(own.rules[key]));
+  const keys = Object.keys(own.rules).sort((one, other) => isShared(one) - isShared(other));
+  const changes = keys.map((key) => `${key.replaceAll("_", " ")} ${written(own.rules[key])}`);
+  const shown = Math.max(2, keys.filter((key) => !isShared(key)).length);
+  if (changes.length > shown + 1) changes.splice(shown, Infinity, `${changes.length - shown} more`);
+  return base ? [{ ...own, title: `Your ${base.title} (${changes.join("; ") || "no changes"})` }] : [];
 }
