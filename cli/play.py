@@ -1,12 +1,21 @@
 """`eights play`."""
 
 import json
+import sys
 from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import urlencode
 
 import typer
 
-from .options import GameOption, RuleOption, RulesOption, SeedOption, SingleHandOption, TableFlags
+from .options import (
+    GameOption,
+    MatchOption,
+    RuleOption,
+    RulesOption,
+    SeedOption,
+    SingleHandOption,
+    TableFlags,
+)
 from .serve import AllowOriginOption
 
 if TYPE_CHECKING:
@@ -28,6 +37,7 @@ def command(
         int | None, typer.Option("--players", metavar="N", help="Seats, yours included.  [default: 2]")
     ] = None,
     single_hand: SingleHandOption = False,
+    match: MatchOption = False,
     calls: Annotated[
         str | None,
         typer.Option("--calls", metavar="auto|manual", help="Black Jack's calls.  [default: manual]"),
@@ -44,10 +54,14 @@ def command(
     allow_origin: AllowOriginOption = None,
 ) -> None:
     """Play against the computer, in a browser or in the terminal."""
+    from ..agents.base import check_table
+    from ..agents.home_table import note_on
     from ..engine import Game
+    from ..engine.rules.table import MAX_SEATS
+    from ..engine.rules.variants import variant_of
     from ..frontends.answers import games_of
     from ..frontends.roster import load_agents
-    from ..frontends.table.menu import rules_for_page
+    from ..frontends.table.menu import MOST_SEATS, rules_for_page
 
     named = load_agents()
     # A file called champion.onnx sits beside the champion, not in its place.
@@ -57,13 +71,16 @@ def command(
     }
     name, opponent = next(iter(given.items()))
     games = games_of(opponent)
-    flags = TableFlags(game, 2 if players is None else players, single_hand, False, calls, rules, rule)
+    flags = TableFlags(game, 2 if players is None else players, single_hand, match, calls, rules, rule)
     table = flags.table_for(opponent)
-    if table["game"] == "black_jack":
+    if variant_of(table["game"]).has_calls:
         table.setdefault("calls", "manual")
     dealt = Game(**table, seed=seed)
     if dealt.name not in games:
-        raise ValueError(f"{name} plays {games[0]}, not {dealt.name}")
+        raise ValueError(f"{name} plays {' and '.join(games)}, not {dealt.name}")
+    check_table(opponent, dealt.options)
+    if note := note_on(name, opponent, dealt.options):
+        print(f"eights: note: {note}", file=sys.stderr)
 
     if terminal:
         if len(given) > 1:
@@ -73,8 +90,11 @@ def command(
         play(dealt, opponent)
         return
 
-    # With nothing asked for, the page takes up its saved game and its last opponent.
-    asks_for_table = single_hand or rule or len(games) == 1 or {game, players, calls, rules, seed} != {None}
+    if dealt.players > MOST_SEATS:
+        raise ValueError(f"the browser seats up to {MOST_SEATS} players; --terminal seats up to {MAX_SEATS}")
+    # With nothing asked for, by a flag or by a file, the page takes up its saved game and its last opponent.
+    is_brought = len(games) == 1 or table != TableFlags().table_for()
+    asks_for_table = is_brought or {game, players, rules, seed} != {None}
     request = {**table, "rules": rules_for_page(dealt.options), "seed": seed} if asks_for_table else {}
     request["opponent"] = name if agents else None
     _open_table(named | given, request, port, no_browser, allow_origin or [])

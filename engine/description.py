@@ -93,5 +93,5 @@ def _legal_moves(view: View, debt: int) -> Iterator[str]:
     for move, spelling in view.spellings.items():
         name = view.naming.moves[move]
         words = f"take the pick-up of {debt}" if move == DRAW and debt else move_in_words(name)
-        powers = ", ".join(powers_in_words(move, rules)) if move in view.hand else ""
+        powers = ", ".join(powers_in_words(move, rules, view.players)) if move in view.hand else ""
         yield f"{spelling.strip()}: {words}" + (f" ({powers})" if powers else "")

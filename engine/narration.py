@@ -65,18 +65,19 @@ def event_in_brief(event: Event) -> str:
 
 
 def event_in_words(event: Event, names: Sequence[str], rules: Rules) -> str:
-    """As in "Ann lays the 2 of clubs: pick up 2"."""
+    """As in "Ann lays the 2 of clubs: the next player picks up 2"."""
     move = event["move"]
-    deed = _deed(move, event.get("took"))
-    sentence = f"{does(names[event['seat']], deed.verb)} {deed.rest}".rstrip()
-    powers = ", ".join(powers_in_words(rules.naming.parse_card(move), rules)) if is_card(move) else ""
-    return f"{sentence}: {powers}" if powers else sentence
+    powers = (
+        ", ".join(powers_in_words(rules.naming.parse_card(move), rules, len(names))) if is_card(move) else ""
+    )
+    return _sentence(event, names) + (powers and f": {powers}")
 
 
 def play_and_narrate(game: Game, move: str, names: Sequence[str]) -> list[Event]:
     """`play_and_pause`, and return what every seat saw of it.
 
-    Each event gains a `text`, and `is_setback` if it cost its seat cards or a go. A missed go is a "skip".
+    Each event gains a `text`, and `is_setback` if it cost its seat cards or a go. Whom a card hits is known
+    only when the turn ends, so that is an event of its own: a "skip", or a "debt" that is faced.
     """
     seat, phase, rules = game.turn, game.phase, game.options.in_force
     before = game.view(seat)
@@ -85,6 +86,8 @@ def play_and_narrate(game: Game, move: str, names: Sequence[str]) -> list[Event]
     events = after["history"][len(before["history"]) :]
     if game.phase == "open" and (game.turn != seat or phase != "open" or is_card(move)):  # A new turn.
         events += [{"seat": skipped, "move": "skip"} for skipped in _between(seat, game.turn, after)]
+        if after["debt"]:
+            events.append({"seat": game.turn, "move": "debt"})
 
     def why(event: Event) -> str:
         match event["move"]:
@@ -104,11 +107,30 @@ def play_and_narrate(game: Game, move: str, names: Sequence[str]) -> list[Event]
                 return f": {'you' if names[seat] == YOU else names[seat]} laid {card_in_words(card)}"
         return ""
 
+    def effect(event: Event) -> str:
+        if event["move"] == "debt":
+            return f" of {after['debt']}"
+        effects = {
+            "cancels the pick-up": before["debt"] and not after["debt"],
+            "reverses the order of play": before["direction"] != after["direction"] and game.players > 2,
+        }
+        told = " and ".join(words for words, happened in effects.items() if happened)
+        return f", which {told}" if told and is_card(event["move"]) else ""
+
     def narrated(event: Event) -> Event:
         cause = why(event)
-        return {**event, "text": f"{event_in_words(event, names, rules)}{cause}.", "is_setback": bool(cause)}
+        return {
+            **event,
+            "text": f"{_sentence(event, names)}{cause or effect(event)}.",
+            "is_setback": bool(cause),
+        }
 
     return [narrated(event) for event in events]
+
+
+def _sentence(event: Event, names: Sequence[str]) -> str:
+    deed = _deed(event["move"], event.get("took"))
+    return f"{does(names[event['seat']], deed.verb)} {deed.rest}".rstrip()
 
 
 def _deed(move: str, took: int | None = None) -> Deed:
@@ -124,6 +146,7 @@ def _deed(move: str, took: int | None = None) -> Deed:
         ),
         "pass": Deed("pass", "", "passed"),
         "skip": Deed("miss", "a go"),
+        "debt": Deed("face", "a pick-up"),
         "end": Deed("end", "the turn"),
         "call:none": Deed("end", "the turn without a call"),
         "call:last_card": Deed("call", '"Last card"', 'said "Last card"'),
@@ -131,13 +154,13 @@ def _deed(move: str, took: int | None = None) -> Deed:
     }[move]
 
 
-def powers_in_words(card: int, rules: Rules) -> Iterator[str]:
+def powers_in_words(card: int, rules: Rules, players: int) -> Iterator[str]:
     if rules.pick_up[card]:
-        yield f"pick up {rules.pick_up[card]}"
+        yield f"the next player picks up {rules.pick_up[card]}"
     for cards, power in (
-        (rules.cancels, "no pick-up"),
-        (rules.skip, "miss a go"),
-        (rules.reverse, "reverse"),
+        (rules.cancels, "any pick-up is cancelled"),
+        (rules.skipping(players), "the next player misses a go"),
+        (rules.reverse, "the order of play is reversed"),
     ):
         if cards >> card & 1:
             yield power

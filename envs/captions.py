@@ -19,7 +19,7 @@ def seat_notes(view: dict[str, Any], seat: int) -> list[str]:
 def pile_notes(view: dict[str, Any]) -> list[str]:
     notes = [f"{suit_word(view['suit'])} in force"]
     if view["debt"]:
-        notes.append(f"pick up {view['debt']}")
+        notes.append(f"pick-up of {view['debt']}")
     if view["direction"] < 0:
         notes.append("order reversed")
     return notes

@@ -1,6 +1,7 @@
 """One seat's view as a picture of the table."""
 
 import functools
+import math
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,8 @@ WIDTH, HEIGHT = 960, 608  # Multiples of 16, which every video codec takes.
 _MARGIN = 24
 _GOLD, _PALE, _PANEL = "#ffd45e", "#bcdcc8", "#0c3b26"
 _LEFT, _CENTRE, _RIGHT = 0.0, 0.5, 1.0
-_CARDS_IN_A_ROW = 27  # So two rows hold any hand, with every index showing.
+_CARDS_IN_A_ROW = 27  # So four rows hold any hand, with every index showing.
+_ROW_TOPS = ((436,), (410, 470), (396, 448, 500), (396, 448, 500, 552))
 _RECENT_EVENTS = 5
 
 
@@ -38,13 +40,16 @@ def _felt() -> Image.Image:
 
 def _draw_rivals(image: Image.Image, view: dict[str, Any]) -> None:
     players = len(view["hand_sizes"])
+    room = (WIDTH - 2 * _MARGIN) // (players - 1)
+    half = min(86, room // 2 - 3)
     for place in range(1, players):
         seat = (view["seat"] + place) % players
-        x = _MARGIN + (WIDTH - 2 * _MARGIN) * (2 * place - 1) // (2 * players - 2)
-        _panel(image, (x - 86, 44, x + 86, 174), to_move=seat == view["turn"])
+        x = _MARGIN + room * (2 * place - 1) // 2
+        _panel(image, (x - half, 44, x + half, 188), to_move=seat == view["turn"])
         _write(image, (x, 62), f"Seat {seat}", 19)
-        _fan(image, [back(shrink=2)] * view["hand_sizes"][seat], x, 82, width=152, most_apart=14)
-        _write(image, (x, 156), ", ".join(seat_notes(view, seat)), 15, _PALE)
+        _fan(image, [back(shrink=2)] * view["hand_sizes"][seat], x, 80, width=2 * half - 20, most_apart=14)
+        for line, note in enumerate(seat_notes(view, seat)):
+            _write(image, (x, 152 + 18 * line), note, 15, _PALE)
 
 
 def _draw_pile(image: Image.Image, view: dict[str, Any]) -> None:
@@ -67,9 +72,10 @@ def _draw_hand(image: Image.Image, view: dict[str, Any]) -> None:
         _write(image, (WIDTH - _MARGIN - 4, 384), "   ".join(other_moves), 19, _GOLD, _RIGHT)
 
     cards = [face(card, dimmed=bool(legal) and card not in legal) for card in hand]
-    half = (len(cards) + 1) // 2
-    rows = {436: cards} if len(cards) <= _CARDS_IN_A_ROW else {410: cards[:half], 470: cards[half:]}
-    for top, row in rows.items():
+    tops = _ROW_TOPS[max(len(cards) - 1, 0) // _CARDS_IN_A_ROW]
+    in_a_row = math.ceil(len(cards) / len(tops))
+    for line, top in enumerate(tops):
+        row = cards[line * in_a_row : (line + 1) * in_a_row]
         _fan(image, row, middle, top, width=WIDTH - 2 * _MARGIN, most_apart=CARD_WIDTH + 8)
 
 

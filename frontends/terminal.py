@@ -52,7 +52,7 @@ def _ask_for_move(human: HumanGame, opponent: BuiltInAgent, scene: Scene, screen
                 screen.show_help()
             case typed:
                 try:
-                    move = typed_move(typed, scene)
+                    move = typed_move(typed, scene, human.game.options.naming)
                 except ValueError as mistake:
                     screen.say(str(mistake), "yellow")
                     screen.show_choices(scene)

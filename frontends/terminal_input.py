@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ..engine.narration import is_card, suit_word
 from ..engine.rules.cards import FIRST_SUIT_MOVE
-from ..engine.rules.names import MOVES, PLAYING_CARDS
+from ..engine.rules.names import Naming
 from .table.scene import Scene
 
 # Each word stands for whichever of its moves is legal. An empty line never lays a card or makes a call.
@@ -23,9 +23,9 @@ _WORDS = {
 _IN_WORDS = re.compile(r"(10|\w)(?:ce|ack|ueen|ing)? (?:of )?([cdhs])(?:lubs?|iamonds?|earts?|pades?)?")
 
 
-def typed_move(typed: str, scene: Scene) -> str:
+def typed_move(typed: str, scene: Scene, naming: Naming) -> str:
     """The legal move that a line in lower case means, or a `ValueError` that says why there is none."""
-    meanings = _WORDS.get(typed) or (_move_named(typed),)
+    meanings = _WORDS.get(typed) or (_move_named(typed, naming),)
     for move in meanings:
         if move in scene.legal or move in scene.calls:
             return move
@@ -33,7 +33,9 @@ def typed_move(typed: str, scene: Scene) -> str:
         raise ValueError("Type one of your moves.")
     if is_card(meanings[0]) and not set(meanings) & set(scene.hand):
         raise ValueError("You do not hold that card.")
-    raise ValueError(f"You cannot {'lay that card' if is_card(meanings[0]) else 'do that'} now.")
+    raise ValueError(
+        next((scene.barred[move] for move in meanings if move in scene.barred), "You cannot do that now.")
+    )
 
 
 def spelling(move: str) -> str:
@@ -43,13 +45,14 @@ def spelling(move: str) -> str:
     return "end" if move == "call:none" else move.rpartition(":")[2].replace("_", " ")
 
 
-def _move_named(typed: str) -> str:
+def _move_named(typed: str, naming: Naming) -> str:
     with suppress(ValueError):
-        return MOVES[FIRST_SUIT_MOVE + PLAYING_CARDS.parse_suit(typed)]
+        return naming.moves[FIRST_SUIT_MOVE + naming.parse_suit(typed)]
     in_words = _IN_WORDS.fullmatch(typed)
     try:
-        return MOVES[PLAYING_CARDS.parse_move(in_words[1] + in_words[2] if in_words else typed)]
+        return naming.moves[naming.parse_move(in_words[1] + in_words[2] if in_words else typed)]
     except ValueError:
+        examples = naming.examples["card"].lower()
         raise ValueError(
-            "That is no card or move. Type one at a time, like 7h, 10s or qd, or type help."
+            f"That is no card or move. Type one at a time, like {examples}, or type help."
         ) from None

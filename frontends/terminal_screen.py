@@ -1,32 +1,56 @@
 """The table as coloured text."""
 
-from collections.abc import Container, Iterable
-from typing import Any
+from collections.abc import Callable, Container, Iterable
+from typing import Any, NamedTuple
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..engine.narration import counted, is_card, suit_word
-from ..engine.rules.names import PLAYING_CARDS
+from ..engine.narration import card_in_words, counted, is_card, suit_word
+from ..engine.rules.names import PLAYING_CARDS, UNO_CARDS
 from ..engine.rules.options import Options
 from ..engine.rules.sheet import sheet_as_text
-from ..engine.rules.variants import variant_of
 from .table.scene import Scene, Seat
 from .table.words import PERSON
 from .terminal_input import spelling
 
-_HOW_TO_TYPE = (
-    "Type a card (7h, 10s, qd), a suit (h, hearts) or a move. Enter alone draws or ends your turn. "
-    "Also: hint, rules, help, quit."
+_HOW_TO_TYPE = "Type {} or a move. Enter alone draws or ends your turn. Also: hint, rules, help, quit."
+_SEAT_COLOURS = (
+    *("yellow", "red", "magenta", "cyan", "blue", "green"),
+    *("dark_orange", "medium_purple", "hot_pink", "dark_khaki"),
 )
-_SYMBOLS = dict(zip(PLAYING_CARDS.suits, "♣♦♥♠", strict=True))
-_SEAT_COLOURS = ("yellow", "red", "magenta", "cyan", "blue", "green")
+_SYMBOLS = str.maketrans(PLAYING_CARDS.suits, "♣♦♥♠")
+_INKS = {"D": "red3", "H": "red3", "R": "red3", "Y": "dark_goldenrod", "G": "green4", "B": "blue3"}
+
+
+class _Look(NamedTuple):
+    """How a kind of pack is printed. A card's label can be typed as it stands."""
+
+    label: Callable[[str, bool], str]
+    """Of a card, and given whether the terminal has only ASCII."""
+    between_cards: str
+    examples: str
+
+
+def _with_a_symbol(card: str, is_ascii: bool) -> str:
+    rank, suit = card[0].replace("T", "10"), card[1]
+    return "Joker" if rank == "X" else rank + (suit if is_ascii else suit.translate(_SYMBOLS))
+
+
+def _in_words(card: str, is_ascii: bool) -> str:
+    return card_in_words(card).removeprefix("a ")
+
+
+_LOOKS = {
+    PLAYING_CARDS: _Look(_with_a_symbol, " ", "a card (7h, 10s, qd), a suit (h, hearts)"),
+    UNO_CARDS: _Look(_in_words, ", ", "a card (r7, red skip, y+2, wild, +4), a colour (g, green)"),
+}
 
 
 class Screen:
     def __init__(self, options: Options) -> None:
-        self._options = options
+        self._options, self._look = options, _LOOKS[options.naming]
         self._console = Console(highlight=False, markup=False, emoji=False)
 
     @property
@@ -44,12 +68,12 @@ class Screen:
 
     def show_help(self) -> None:
         self.show_rules()
-        self.say(_HOW_TO_TYPE)
+        self.say(_HOW_TO_TYPE.format(self._look.examples))
 
     def show_deal(self, scene: Scene, hand_number: int) -> None:
         of_match = f" to {scene.target}, hand {hand_number}" if scene.target else ""
         self._console.line()
-        self._console.rule(variant_of(self._options.game).title + of_match, style="green")
+        self._console.rule(self._options.variant.title + of_match, style="green")
         self._console.print("The starter is", self._card(scene.pile[-1]))
 
     def show_event(self, event: dict[str, Any]) -> None:
@@ -80,11 +104,16 @@ class Screen:
     def show_result(self, scene: Scene) -> None:
         result = scene.result
         assert result is not None
-        has_points = self._options.game == "crazy_eights"
-        table = Table("", "Cards left", *["Count"] * has_points, *["Score"] * bool(scene.target), box=None)
+        scores = [seat.score for seat in scene.seats] if scene.target else None
+        columns = {
+            title: figures for title, figures in (("Count", result.counts), ("Score", scores)) if figures
+        }
+        table = Table("", "Cards left", *columns, box=None)
         for place, seat in enumerate(scene.seats):
-            figures = [result.counts[place]] * has_points + [seat.score] * bool(scene.target)
-            table.add_row(_name(seat.name, place), self._cards(result.cards_left[place]), *map(str, figures))
+            cards = self._cards(card for card, _ in result.cards_left[place])
+            table.add_row(
+                _name(seat.name, place), cards, *(str(figures[place]) for figures in columns.values())
+            )
         self._console.line()
         self._console.print(Text(f"{result.title}.", "bold green"), result.text)
         self._console.print(table)
@@ -93,18 +122,15 @@ class Screen:
         yield f"{suit_word(scene.suit)} in force"
         yield f"{scene.stock} in the stock"
         if scene.debt:
-            yield f"pick up {scene.debt}"
+            yield f"a pick-up of {scene.debt}"
         if self._options.in_force.reverse and len(scene.seats) > 2:
             yield f"{scene.seats[scene.direction].name} follows you"
 
     def _cards(self, cards: Iterable[str], dimmed: Container[str] = ()) -> Text:
-        return Text(" ").join(self._card(card, card in dimmed) for card in cards)
+        return Text(self._look.between_cards).join(self._card(card, card in dimmed) for card in cards)
 
     def _card(self, card: str, is_dimmed: bool = False) -> Text:
-        rank, suit = card[0], card[1]
-        symbol = suit if self._console.options.ascii_only else _SYMBOLS.get(suit)
-        label = "Joker" if rank == "X" else f"{rank.replace('T', '10')}{symbol}"
-        ink = "red3" if suit in "DH" else "grey0"
+        label, ink = self._look.label(card, self._console.options.ascii_only), _INKS.get(card[1], "grey0")
         return Text.assemble((label, f"{ink} on grey62" if is_dimmed else f"bold {ink} on grey100"))
 
 
@@ -117,5 +143,5 @@ def _notes(seat: Seat, scene: Scene) -> str:
     if scene.target:
         notes.append(counted(seat.score, "point"))
     if seat.call:
-        notes.append(f'called "{spelling(seat.call).capitalize()}"')
+        notes.append(f'called "{seat.call}"')
     return ", ".join(notes)

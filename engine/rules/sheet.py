@@ -58,14 +58,22 @@ def _listed(items: list[str], conjunction: str) -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
-def _cards_with_powers(rules: Rules, players: int) -> Iterator[str]:
-    by_cards: dict[int, list[str]] = {}
-    for cards, power in _powers(rules, players):
+def powers_of(rules: Rules, players: int) -> dict[str, int]:
+    """Each power in words, with the set of cards that have it."""
+    return {power: cards for cards, power in _powers(rules, players)}
+
+
+def power_sentences(powers: dict[str, int], naming: Naming) -> list[str]:
+    """One for each set of cards, with all its powers."""
+    by_cards: dict[str, list[str]] = {}
+    for power, cards in powers.items():
         if cards:
-            by_cards.setdefault(cards, []).append(power)
-    for cards, powers in by_cards.items():
-        names = cards_in_words(cards, rules.naming)
-        yield f"{names[0].upper()}{names[1:]}: {'; '.join(powers)}."
+            by_cards.setdefault(cards_in_words(cards, naming), []).append(power)
+    return [f"{names[0].upper()}{names[1:]}: {'; '.join(told)}." for names, told in by_cards.items()]
+
+
+def _cards_with_powers(rules: Rules, players: int) -> Iterator[str]:
+    yield from power_sentences(powers_of(rules, players), rules.naming)
     if rules.picks_up:
         yield _answers_to_a_pick_up(rules)
 

@@ -54,7 +54,7 @@ def review_part(game: Game, first: int) -> ReviewPart:
 
 def _step(decision: Decision) -> Step:
     held = [f"{name} {size}" for name, size in zip(SEAT_NAMES[1:], decision.hand_sizes[1:], strict=False)]
-    debt = f", pick up {decision.debt}" if decision.debt else ""
+    debt = f", and a pick-up of {decision.debt}" if decision.debt else ""
     verdict = f"You chose to {move_in_words(decision.played)}"
     if decision.grade:
         lost = f"{decision.grade.capitalize()}: it cost {int(decision.points)} points of chance"

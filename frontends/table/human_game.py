@@ -8,9 +8,8 @@ from typing import Any, Self
 import numpy as np
 
 from ...agents import BuiltInAgent, LearnedAgent, load
-from ...engine import MOVES, Game, IllegalMove
+from ...engine import Game, IllegalMove
 from ...engine.narration import Event
-from ...engine.rules.names import PLAYING_CARDS
 from ..answers import tuned
 from .news import play_and_tell, tell_deal
 from .scene import Scene, scene_of
@@ -80,7 +79,8 @@ class HumanGame:
     def play(self, move: str, opponent: BuiltInAgent) -> list[Frame]:
         """The person's move and the answers to it, or `IllegalMove`."""
         self._check_turn()
-        move = MOVES[PLAYING_CARDS.parse_move(move)]
+        naming = self.game.options.naming
+        move = naming.moves[naming.parse_move(move)]
         events = self._make("end") if move in self._calls_after_end() else []
         return [self._frame(events + self._make(move)), *self._answers(opponent)]
 
@@ -88,11 +88,10 @@ class HumanGame:
         self._check_turn()
         champion = load("champion")
         assert isinstance(champion, LearnedAgent)
-        view = self.game.view(PERSON)
-        advice = champion.advise(view)
+        advice = champion.advise(self.game.view(PERSON))
         at_call = self._at_call() if advice.move == "end" else None
         call = champion.act(at_call) if at_call else None
-        return Hint(advice.move, call, advice_text(advice, call, view, self._goes_out_with(advice.move)))
+        return Hint(advice.move, call, advice_text(advice, call, self.game, self._goes_out_with(advice.move)))
 
     def _goes_out_with(self, move: str) -> bool:
         game = copy.copy(self.game)

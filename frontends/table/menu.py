@@ -6,11 +6,15 @@ from contextlib import suppress
 from typing import Any, cast
 
 from ...agents import LEVELS, BuiltInAgent, LearnedAgent
+from ...agents.base import check_table
 from ...agents.networks.levels import AtLevel
-from ...engine.rules.house import PRESETS, HouseRules, rules_of
-from ...engine.rules.options import SEATS_SHOWN, Options
+from ...engine.rules.house import PRESETS, PRESETS_GAME, HouseRules, rules_of
+from ...engine.rules.options import Options
 from ...engine.validation import one_of
 from ..answers import games_of
+
+MOST_SEATS = 6
+"""As many as a phone has room for."""
 
 _PRESET_TITLES = {"mau_mau": "Mau-Mau", "open_spiel": "OpenSpiel"}
 _PRESET_GISTS = {
@@ -56,13 +60,13 @@ def rules_for_page(options: Options) -> str | dict[str, Any] | None:
     """A table's house rules as the page knows them: a preset's name if they have one, or else the changes."""
     if options.rules is None:
         return None
-    names = (name for name in PRESETS if rules_of("crazy_eights", name) == options.rules)
+    names = (name for name in PRESETS if rules_of(PRESETS_GAME, name) == options.rules)
     return next(names, options.in_force.changes())
 
 
 def most_players(game: str, rules: HouseRules | None) -> int:
     """How many the pack has cards for. Rules that seat nobody get two, and are refused at the deal."""
-    for players in range(SEATS_SHOWN, 2, -1):
+    for players in range(MOST_SEATS, 2, -1):
         with suppress(ValueError):
             return Options(game, players, rules=rules).players
     return 2
@@ -73,12 +77,15 @@ def opponents(agents: Mapping[str, BuiltInAgent]) -> list[dict[str, Any]]:
     return [_listing(name, agents[name]) for name in sorted(agents, key=lambda name: name != "champion")]
 
 
-def opponent(agents: Mapping[str, BuiltInAgent], name: str, level: str | None, game: str) -> BuiltInAgent:
+def opponent(
+    agents: Mapping[str, BuiltInAgent], name: str, level: str | None, table: Options
+) -> BuiltInAgent:
     if name not in agents:
         raise ValueError(f"this server has no opponent {reprlib.repr(name)}")
     agent = agents[name]
-    if game not in games_of(agent):
-        raise ValueError(f"{name} does not play {game}")
+    if table.game not in games_of(agent):
+        raise ValueError(f"{name} does not play {table.game}")
+    check_table(agent, table)
     levels = _levels_of(agent)
     if level is None or len(levels) < 2:
         return agent

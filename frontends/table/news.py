@@ -4,8 +4,9 @@ from typing import Any
 
 from ...engine import Game
 from ...engine.narration import Event, card_in_words, does, is_card, play_and_narrate
-from .words import PERSON, SEAT_NAMES, is_among
+from .words import AUTOMATIC_CALLS, CARDS, LAST_CARD, PERSON, SEAT_NAMES
 
+_CALLS = {"call:last_card": LAST_CARD, "call:cards": CARDS}
 _RESHUFFLE = "The stock has run out, and the pile is shuffled into a new one."
 
 
@@ -17,7 +18,7 @@ def tell_deal(game: Game) -> list[Event]:
     effects = []
     if view["direction"] < 0:
         effects.append("The order of play is reversed.")
-    if is_among(view["top"], rules.skip):
+    if view["top"] in rules.naming.names_in(rules.skipping(game.players)):
         skipped = (game.turn - view["direction"]) % game.players
         effects.append(f"{does(SEAT_NAMES[skipped], 'miss')} a go.")
     if view["debt"]:
@@ -33,30 +34,39 @@ def play_and_tell(game: Game, move: str) -> list[Event]:
     view, unprompted = game.view(PERSON), []
     if game.legal and view["stock"] > stock - sum(event.get("took", 0) for event in events):
         unprompted.append(_event(None, "reshuffle", _RESHUFFLE))
-    if game.options.calls == "auto" and has_laid and game.phase == "open" and view["hand_sizes"][seat] == 1:
-        unprompted.append(_event(seat, "auto_call", f'{does(SEAT_NAMES[seat], "call")} "Last card".'))
-    # A go is missed only once the turn before it is over.
-    return sorted(events + unprompted, key=lambda event: event["move"] == "skip")
+    if (
+        (call := _automatic_call(game))
+        and has_laid
+        and game.phase == "open"
+        and view["hand_sizes"][seat] == 1
+    ):
+        unprompted.append(_event(seat, "auto_call", f'{does(SEAT_NAMES[seat], "call")} "{call}".'))
+    # A go is missed, or a pick-up faced, only once the turn before it is over.
+    return sorted(events + unprompted, key=lambda event: event["move"] in ("skip", "debt"))
 
 
 def standing_calls(game: Game, view: dict[str, Any]) -> list[str | None]:
-    """For each seat, the call that still holds: "last_card", "cards" or None."""
+    """For each seat, the call that still holds, in words, or None."""
     calls: list[str | None] = [None] * game.players
     if not game.legal:
         return calls
-    if game.options.calls == "auto":
+    if call := _automatic_call(game):
         is_laying = [seat == game.turn and game.phase != "open" for seat in range(game.players)]
         return [
-            "last_card" if held == 1 and not is_laying[seat] else None
+            call if held == 1 and not is_laying[seat] else None
             for seat, held in enumerate(view["hand_sizes"])
         ]
     for event in view["history"]:
         seat, move = event["seat"], event["move"]
-        if move.startswith("call:"):
-            calls[seat] = move.removeprefix("call:")
-        elif move == "penalty" or (event.get("took") and calls[seat] == "last_card"):
+        if move in _CALLS:
+            calls[seat] = _CALLS[move]
+        elif move == "penalty" or (event.get("took") and calls[seat] == LAST_CARD):
             calls[seat] = None
     return calls
+
+
+def _automatic_call(game: Game) -> str | None:
+    return None if game.options.calls == "manual" else AUTOMATIC_CALLS.get(game.name)
 
 
 def _event(seat: int | None, move: str, text: str) -> Event:

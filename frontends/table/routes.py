@@ -13,7 +13,6 @@ from pydantic import BaseModel, Field
 from ...agents import BuiltInAgent, load
 from ...engine import Game
 from ...engine.rules.house import stored_rules
-from ...engine.rules.options import SEATS_SHOWN
 from ...engine.rules.variants import GAMES
 from ...engine.validation import Model, one_of, validated
 from ..answers import warm_up
@@ -43,7 +42,7 @@ class Against(BaseModel):
 
 class NewGame(Against):
     game: str
-    players: int = Field(le=SEATS_SHOWN)
+    players: int = Field(le=menu.MOST_SEATS)
     match: bool | None = None
     calls: str | None = None
     rules: str | dict[str, Any] | None = None
@@ -116,7 +115,7 @@ class Handlers:
         return asdict(differences(options, replace(options, rules=rules)))
 
     def _opponent(self, asked: Against, human: HumanGame) -> BuiltInAgent:
-        return menu.opponent(self._agents, asked.opponent, asked.level, human.game.name)
+        return menu.opponent(self._agents, asked.opponent, asked.level, human.game.options)
 
     def _answer(self, human: HumanGame, frames: list[Frame]) -> Answer:
         options = human.game.options
@@ -125,6 +124,7 @@ class Handlers:
             "table": {
                 **{name: getattr(options, name) for name in ("game", "players", "match", "calls")},
                 "rules": menu.rules_for_page(options),
+                "suit_noun": options.naming.suit_noun,
                 "reverses": bool(options.in_force.reverse),
                 "most_players": menu.most_players(options.game, options.rules),
                 "sheet": asdict(marked_sheet(options)),
@@ -163,7 +163,7 @@ def add_table(app: FastAPI, agents: Mapping[str, BuiltInAgent], query: str = "")
 def _warm_up() -> None:
     """Compile and load now what the first requests would wait for."""
     warm_up(load("master@1"))  # Reviews search too.
-    for name in GAMES[:2]:
+    for name in GAMES:
         human, opponent = HumanGame(Game(name, seed=0)), load("champion")
         human.deal(opponent)
         human.play(human.hint().move, opponent)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from ...engine import Game
 from ...engine.narration import is_card
-from ...engine.rules.names import PLAYING_CARDS
 from .news import standing_calls
-from .words import PERSON, SEAT_NAMES, prompt_text, result_text, result_title
+from .prompts import Prompter
+from .words import PERSON, SEAT_NAMES, result_text, result_title
 
 _PILE_SHOWN = 4
 
@@ -28,9 +28,10 @@ class Result:
     text: str
     winner: int | None
     points: int
-    cards_left: list[dict[str, int]]
-    """By seat: each card, with what it counts in Crazy Eights."""
-    counts: list[int]
+    cards_left: list[list[tuple[str, int]]]
+    """By seat: each card, with what it counts."""
+    counts: list[int] | None
+    """None in a game with no scores."""
     ends_game: bool
 
 
@@ -54,6 +55,8 @@ class Scene:
     calls: list[str]
     """The calls that may be made at once in place of `end`, which they then include."""
     prompt: str
+    barred: dict[str, str]
+    """The person's cards that cannot be laid on their move, each with the reason."""
     setback: str
     """What the person has lost since their last move, and why."""
     result: Result | None
@@ -63,6 +66,7 @@ def scene_of(game: Game, calls: list[str], setback: str, drawn: str | None) -> S
     view, result = game.view(PERSON), None if game.legal else _result_of(game)
     laid = [event["move"] for event in view["history"] if is_card(event["move"])]
     standing = standing_calls(game, view)
+    prompter = Prompter(game, standing[PERSON], drawn)
     return Scene(
         seats=[
             Seat(SEAT_NAMES[seat], held, view["scores"][seat], standing[seat])
@@ -80,7 +84,8 @@ def scene_of(game: Game, calls: list[str], setback: str, drawn: str | None) -> S
         turn=None if result else view["turn"],
         legal=view["legal"],
         calls=calls,
-        prompt=prompt_text(view, game.phase, game.options.in_force, standing[PERSON] == "cards"),
+        prompt=prompter.prompt(),
+        barred=prompter.reasons(),
         setback=setback,
         result=result,
     )
@@ -89,16 +94,17 @@ def scene_of(game: Game, calls: list[str], setback: str, drawn: str | None) -> S
 def _result_of(game: Game) -> Result:
     hand = game.last_hand
     assert hand is not None
-    what = "game" if game.name == "black_jack" else "match" if game.options.match and game.over else "hand"
+    rules, is_scored = game.options.in_force, game.options.variant.is_scored
+    what = "game" if not is_scored else "match" if game.options.match and game.over else "hand"
     return Result(
         title=result_title(hand["winner"], what),
         text=result_text(game),
         winner=hand["winner"],
         points=hand["points"],
         cards_left=[
-            {card: game.options.in_force.points[PLAYING_CARDS.parse_card(card)] for card in cards}
+            [(card, rules.points[rules.naming.parse_card(card)]) for card in cards]
             for cards in hand["cards_left"]
         ],
-        counts=hand["counts"],
+        counts=hand["counts"] if is_scored else None,
         ends_game=game.over,
     )

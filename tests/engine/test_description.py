@@ -24,8 +24,8 @@ def test_a_position_in_words():
         "",
         "This hand so far",
         "- The pile begins with the 5 of hearts.",
-        "- Seat 0 lays the King of hearts: reverse.",
-        "- Seat 2 lays the 2 of hearts: pick up 2.",
+        "- Seat 0 lays the King of hearts: the order of play is reversed.",
+        "- Seat 2 lays the 2 of hearts: the next player picks up 2.",
         "",
         "The table",
         "- You are in seat 1.",
@@ -44,8 +44,8 @@ def test_a_position_in_words():
         "- 2S: the 2 of spades",
         "",
         "Your legal moves",
-        "- JD: lay the Jack of diamonds (no pick-up)",
-        "- 2S: lay the 2 of spades (pick up 2)",
+        "- JD: lay the Jack of diamonds (any pick-up is cancelled)",
+        "- 2S: lay the 2 of spades (the next player picks up 2)",
     ]
 
 

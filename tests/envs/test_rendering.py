@@ -1,3 +1,4 @@
+import itertools
 import subprocess
 import sys
 
@@ -5,7 +6,7 @@ import numpy as np
 import pytest
 from playing import DECKS, every_table, play, position, random_play, twins
 
-from eights.engine import Game
+from eights.engine import Game, moves_of
 from eights.envs import black_jack_v0, crazy_eights_v0
 from eights.envs.card_faces import face
 from eights.envs.rendering import checked_render_mode, render
@@ -27,7 +28,7 @@ def test_the_text_of_a_match():
 def test_the_text_shows_a_debt_the_direction_calls_and_penalties():
     game = position("black_jack", "KH 3C | 2H", "5H", calls="manual")
     text = render(play(game, "KH call:last_card 2H").view(0), "ansi")
-    assert "hearts in force, pick up 2, order reversed" in text
+    assert "hearts in force, pick-up of 2, order reversed" in text
     assert 'seat 0 said "Last card"; seat 1 laid 2H; seat 1 took a penalty of 2' in text
 
 
@@ -41,10 +42,10 @@ def test_a_game_renders_from_deal_to_end_at_one_even_size(table):
     assert not np.array_equal(first, last)
 
 
-@pytest.mark.parametrize("held", [1, 27, 28, 52])
+@pytest.mark.parametrize("held", [1, 27, 28, 55, 106])
 def test_every_cards_corner_shows_however_many_are_held(held):
-    hand = DECKS["black_jack"][-held:]
-    view = position("black_jack", f"AC | {' '.join(hand)}", "2C").view(1)
+    hand = (2 * DECKS["black_jack"])[-held:]
+    view = position("black_jack", f"AC | {' '.join(hand)}", "2C", rules={"packs": 2}).view(1)
     rows = [row.tobytes() for row in render(view, "rgb_array")]
     for card in hand:
         corner = [row.tobytes() for row in np.array(face(card).convert("RGB"))[8:52, 4:29]]
@@ -56,8 +57,28 @@ def test_every_cards_corner_shows_however_many_are_held(held):
         ), card
 
 
-def test_no_two_cards_of_the_pack_look_alike():
-    assert len({face(card).crop((0, 0, 30, 56)).tobytes() for card in DECKS["crazy_eights"]}) == 52
+@pytest.mark.parametrize("cards", [DECKS["crazy_eights"], [*moves_of("uno")[:52], "WW", "W4"]], ids=len)
+def test_no_two_cards_look_alike_even_without_colour(cards):
+    def outlines(card):
+        corner = np.array(face(card).crop((4, 6, 29, 54)).convert("L"), float)
+        marks = abs(corner - corner[-1, 0])
+        return marks > marks.max() / 2
+
+    corners = [outlines(card) for card in cards]
+    assert min((one != other).sum() for one, other in itertools.combinations(corners, 2)) > 10
+
+
+def test_uno_renders_for_ten():
+    game = position("uno", "W4 2R 2R | " + " | ".join(f"{number}B" for number in range(9)), "7G", match=True)
+    view = play(game, "W4 suit:Y").view(0)
+    assert render(view, "ansi").splitlines()[-3:] == [
+        "Last:  seat 0 laid W4; seat 0 named yellow",
+        "Top:   W4 (yellow in force, pick-up of 4), stock 95",
+        "Hand:  2R 2R",
+    ]
+    # Only the seat to move has a gold frame, and no other seat's panel hides a side of it.
+    is_gold = (render(view, "rgb_array")[100] == (0xFF, 0xD4, 0x5E)).all(axis=1)
+    assert is_gold.sum() == 6
 
 
 @pytest.mark.parametrize("mode", ["ansi", "rgb_array"])

@@ -20,6 +20,7 @@ from eights.frontends.table.saves import Saves, key_path
 OFFLINE = {"network.dns.disabled": True, "network.trr.mode": 5, "network.proxy.type": 0}
 REDUCED_MOTION = {"ui.prefersReducedMotion": 1}
 NO_PAUSES = "() => { const later = setTimeout; window.setTimeout = (action) => later(action, 0); }"
+NO_HASTE = "() => { let clock = 1e6; performance.now = () => (clock += 1000); }"
 PATIENCE_S = 30
 
 
@@ -56,6 +57,7 @@ class Person:
     def visit(self, query=""):
         self._browser.navigate(self._url + query)
         self.run(NO_PAUSES)
+        self.run(NO_HASTE)
         self._wait()
 
     def run(self, function, *arguments):
@@ -100,9 +102,9 @@ def person(firefox, server):
     return Person(firefox, server.url)
 
 
-def test_a_hand_is_played_by_mouse_and_keyboard_resumed_and_reviewed(person):
-    person.sit(query="?game=crazy_eights&match=false&rules=mau_mau&players=3&seed=2")
-    person.run("() => { let clock = 0; performance.now = () => (clock += 1000); }")  # No press is hasty.
+@pytest.mark.parametrize("table", ["game=crazy_eights&match=false&rules=mau_mau", "game=uno"])
+def test_a_hand_is_played_by_mouse_and_keyboard_resumed_and_reviewed(person, table):
+    person.sit(query=f"?{table}&players=3&seed=2")
     for uses_mouse in itertools.cycle([True, False]):
         if person.game.over:
             break

@@ -6,26 +6,29 @@ import re
 from dataclasses import asdict
 
 import pytest
-from house_tables import house_table
+from house_tables import any_table
 from playing import PACK, TABLES, position
 
 from eights.agents import load
 from eights.engine import Game, IllegalMove
 from eights.frontends.table.human_game import HumanGame
 
-NOT_IN_A_VIEW = ("skip", "reshuffle", "auto_call", "starter")
+NOT_IN_A_VIEW = ("skip", "debt", "reshuffle", "auto_call", "starter")
+CALL_NOW = 'Without "Last card", laying your last card will cost you 2 cards.'
+NOT_CALLED = 'You did not call "Last card", so laying it costs you 2 cards.'
+NO_DRAW_FOUR = "You cannot lay a Wild Draw Four while you hold red."
 ONLY_DRAWN = {"only_drawn": True, "draw_by_choice": True}
 
 
 def names_of_cards(frame):
-    return set(re.findall(r'"([A2-9TJQK][CDHS]|X[12])"', json.dumps(asdict(frame))))
+    return set(re.findall(r'"([A2-9TJQK][CDHS]|X[12]|[0-9SRD][RYGB]|W[W4])"', json.dumps(asdict(frame))))
 
 
 def untold(event):
     return {key: value for key, value in event.items() if key not in ("text", "is_setback")}
 
 
-@pytest.mark.parametrize("table", [*TABLES, *map(house_table, range(30))])
+@pytest.mark.parametrize("table", [*TABLES, *map(any_table, range(30))])
 def test_frames_tell_the_whole_history_and_no_hidden_card(table, agents):
     human, chooser = HumanGame(Game(**table, seed=5, max_moves=60)), random.Random(5)
     for _hand in range(2):
@@ -70,7 +73,7 @@ def test_a_hand_of_a_match_is_shown_as_it_ended_until_the_next_is_dealt(agents):
     last = human.play("9♥", agents["greedy"])[-1]
     assert [event["text"] for event in last.events] == ["Fox lays the 2 of hearts."]
     assert (last.scene.hand, last.scene.pile[-1], last.scene.legal) == (["AC", "KD"], "2H", [])
-    assert last.scene.result.cards_left == [{"AC": 1, "KD": 10}, {}]
+    assert last.scene.result.cards_left == [[("AC", 1), ("KD", 10)], []]
     assert [seat.score for seat in last.scene.seats] == [0, 41]
     with pytest.raises(IllegalMove, match="not your move"):
         human.play("AC", agents["greedy"])
@@ -98,13 +101,17 @@ def test_a_blocked_hand_is_explained(agents, game, hands, title, text):
         ("X1 4C", 0, [], "Your turn: play hearts, 5s or Jokers."),
         ("9C 4C", 0, [], "No card matches: draw from the stock."),
         ("JD 4C", 7, [], "Answer the pick-up of 7 with 2s or Jacks."),
-        ("9H 4C", 7, [], "Pick up 7 cards."),
+        ("9H 4C", 7, [], "This pick-up is answered only with 2s or Jacks. Pick up 7 cards."),
         ("9H 9C 4C", 0, ["9H"], "Lay another 9, or end your turn."),
         ("AH 4C", 0, ["AH"], "Name a suit."),
         ("X1 X2 4C", 0, ["X1"], "Lay another Joker, or name a suit."),
         ("QH X1 4C", 0, ["QH"], "Cover your Queen, or draw a card."),
         ("QH 4C", 0, ["QH"], "Nothing covers your Queen: draw a card."),
-        ("9H 4C", 0, ["9H"], "Make a call, or end your turn."),
+        ("9H 4C 4D", 0, ["9H"], "Make a call, or end your turn."),
+        ("9H 4C", 0, ["9H"], f"Make a call, or end your turn. {CALL_NOW}"),
+        ("9H 9C", 0, ["9H"], f"Lay another 9, or end your turn. {CALL_NOW}"),
+        ("9H", 0, [], f"Your turn: play hearts, 5s or Jokers. {NOT_CALLED}"),
+        ("QH", 0, [], "Your turn: play hearts, 5s or Jokers."),
     ],
 )
 def test_the_prompt_says_what_may_be_done(agents, hand, debt, moves, prompt):
@@ -143,7 +150,7 @@ def test_the_prompt_says_what_may_be_done(agents, hand, debt, moves, prompt):
             "9H KC",
             2,
             [],
-            "Pick up 2 cards, and then have your turn.",
+            "This pick-up is answered only with 2s. Pick up 2 cards, and then have your turn.",
         ),
         (
             {"pick_up": "2:2", "turn_after_pick_up": True},
@@ -152,8 +159,14 @@ def test_the_prompt_says_what_may_be_done(agents, hand, debt, moves, prompt):
             ["draw"],
             "Your turn: play hearts, 8s or 10s.",
         ),
-        (ONLY_DRAWN, "9H KC", 0, ["draw"], "The card that you drew cannot be laid, and no other may: draw."),
-        (ONLY_DRAWN | {"wild": "Q"}, "9H KC", 0, ["draw"], "Lay the card that you drew, or draw."),
+        (
+            ONLY_DRAWN,
+            "9H KC",
+            0,
+            ["draw"],
+            "You drew the Queen of spades, which cannot be laid, and no other card may: draw.",
+        ),
+        (ONLY_DRAWN | {"wild": "Q"}, "9H KC", 0, ["draw"], "You drew the Queen of spades: lay it, or draw."),
         ({"pack": "9 Q A TH 8S", "deal": 2}, "9H 9C", 0, [], "Your turn: play hearts or the 8 of spades."),
     ],
 )
@@ -200,11 +213,84 @@ def test_a_missed_go_is_told_once_when_the_turn_passes_it(agents):
     human = HumanGame(position("black_jack", "8H 8C 4S | 6S", "5H"))
     told = [event["text"] for card in ("8H", "8C") for event in human.play(card, agents["greedy"])[0].events]
     assert told == [
-        "You lay the 8 of hearts: miss a go.",
-        "You lay the 8 of clubs: miss a go.",
+        "You lay the 8 of hearts.",
+        "You lay the 8 of clubs.",
         'You call "Last card".',
         "Fox misses a go: you laid the 8 of clubs.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("hand", "debt", "moves", "told"),
+    [
+        ("2H 4C 4D", 0, "2H", ["You lay the 2 of hearts.", "Fox faces a pick-up of 2."]),
+        ("2H 2C 4C 4D", 4, "2H 2C", ["You lay the 2 of clubs.", "Fox faces a pick-up of 8."]),
+        ("JH 4C 4D", 2, "JH", ["You lay the Jack of hearts, which cancels the pick-up."]),
+        ("JH 4C 4D", 0, "JH", ["You lay the Jack of hearts."]),
+        ("KH 4C 4D", 0, "KH", ["You lay the King of hearts, which reverses the order of play."]),
+    ],
+)
+def test_a_cards_power_is_told_once_with_whom_it_hits(agents, hand, debt, moves, told):
+    human = HumanGame(position("black_jack", f"{hand} | 6S | 7S", "5H", debt=debt))
+    for move in moves.split():
+        frame = human.play(move, agents["greedy"])[0]
+    assert [event["text"] for event in frame.events] == told
+
+
+@pytest.mark.parametrize(
+    ("hand", "table", "moves", "prompt", "barred"),
+    [
+        (
+            "2R W4 W4",
+            {},
+            "",
+            f"{NO_DRAW_FOUR} Your turn: play red, 7s or Wilds, or draw.",
+            {"W4": NO_DRAW_FOUR},
+        ),
+        (
+            "2G W4",
+            {},
+            "",
+            "Your turn: play red, 7s or wild cards, or draw.",
+            {"2G": "You cannot lay a green 2: it matches neither red nor the top card's rank."},
+        ),
+        ("2R", {"stock": "2R 3G"}, "draw", "You drew a red 2: lay it, or pass.", {}),
+        (
+            "2R",
+            {"stock": "W4 3G"},
+            "draw",
+            f"{NO_DRAW_FOUR} You drew a Wild Draw Four, which cannot be laid, and no other card may: pass.",
+            {"2R": "After a draw, you may lay only the card that you drew.", "W4": NO_DRAW_FOUR},
+        ),
+        ("WW 2R", {}, "wild", "Name a colour.", {"2R": "You cannot go on with a red 2."}),
+        (
+            "DR",
+            {"debt": 2},
+            "",
+            "No card answers this pick-up. Pick up 2 cards.",
+            {"DR": "No card answers this pick-up."},
+        ),
+        (
+            "DR DG",
+            {"debt": 2, "rules": {"stacking": "matching"}},
+            "",
+            "Answer the pick-up of 2 with red Draw Twos or Wild Draw Fours, or take it.",
+            {"DG": "This pick-up is answered only with red Draw Twos or Wild Draw Fours."},
+        ),
+    ],
+)
+def test_a_card_of_uno_that_cannot_be_laid_says_why(agents, hand, table, moves, prompt, barred):
+    human = HumanGame(position("uno", f"{hand} | 1B", "7R", **table))
+    for move in moves.split():
+        human.play(move, agents["greedy"])
+    scene = human.so_far().scene
+    assert (scene.prompt, scene.barred) == (prompt, barred)
+
+
+def test_uno_is_called_and_a_reverse_skips_for_two(agents):
+    (frame,) = HumanGame(position("uno", "RR 2G | 1B 2B", "7R")).play("red reverse", agents["greedy"])
+    told = ["You lay a red Reverse.", 'You call "UNO".', "Fox misses a go: you laid a red Reverse."]
+    assert ([event["text"] for event in frame.events], frame.scene.seats[0].call) == (told, "UNO")
 
 
 def test_a_call_waits_for_the_cards_of_a_penalty(agents):
@@ -217,12 +303,12 @@ def test_a_call_waits_for_the_cards_of_a_penalty(agents):
 @pytest.mark.parametrize(
     ("hands", "calls", "moves", "standing"),
     [
-        ("9H 4H 4C | 3H 6S 7D", "manual", "9H call:cards 4H", "cards"),
-        ("9H 4H 4C | 8H 3H 7D 6D", "manual", "9H call:cards", "cards"),
+        ("9H 4H 4C | 3H 6S 7D", "manual", "9H call:cards 4H", "Cards"),
+        ("9H 4H 4C | 8H 3H 7D 6D", "manual", "9H call:cards", "Cards"),
         ("9H 4H 4C | 3H 6S 7D", "manual", "9H call:cards 4H end", None),
-        ("9H 4C | 3H 7D 6S", "manual", "9H call:last_card", "last_card"),
+        ("9H 4C | 3H 7D 6S", "manual", "9H call:last_card", "Last card"),
         ("9H 4C | 3H 7D 6S", "manual", "9H call:last_card draw", None),
-        ("9H 4C | 3H 7D", "auto", "9H", "last_card"),
+        ("9H 4C | 3H 7D", "auto", "9H", "Last card"),
         ("9H 9C | 3H 7D", "auto", "9H", None),
     ],
 )
@@ -256,6 +342,7 @@ def test_a_starter_that_acts_is_told(agents, key, effect):
         ("crazy_eights", "8H 8S", {"match": False}, False, False),
         ("crazy_eights", "9H", {"scores": [80, 0]}, True, True),
         ("crazy_eights", "9H", {"scores": [79, 0]}, True, False),  # That it wins is not yet known.
+        ("crazy_eights", "9H", {"scores": [99, 0], "rules": {"points": "A: 0"}}, True, False),
         ("black_jack", "9H", {}, True, True),
         ("black_jack", "QH", {}, False, False),
         ("black_jack", "9H", {"calls": "manual"}, False, False),

@@ -182,8 +182,8 @@ def test_several_cards_a_turn_the_pick_up_and_the_direction(sit):
     expect(person.page.locator("#direction")).to_have_text("Play goes clockwise")
     person.tap("King of hearts", "King of clubs", "King of diamonds", "Last card")
     expect(person.page.locator("#direction")).to_have_text("Play goes anticlockwise")
-    assert person.log[4] == "Owl lays the 2 of diamonds: pick up 2."
-    expect(person.page.locator("#debt")).to_have_text("Pick up 4")
+    assert person.log[4:6] == ["Owl lays the 2 of diamonds.", "Fox faces a pick-up of 2."]
+    expect(person.page.locator("#debt")).to_have_text("Pick-up: 4")
     expect(person.page.locator("#you")).to_contain_text("Last card!")
 
     person.press("d")
@@ -220,6 +220,7 @@ def test_last_card_saves_the_penalty(sit, call, then):
     expect(person.button("Cards")).to_be_disabled()
     person.tap(call, "4 of hearts")
     assert person.log[-1] == then
+    assert "penalty" not in person.text("#latest")
     assert person.result.is_visible() == (call == "Last card")
 
 
@@ -355,11 +356,11 @@ def test_the_further_keys_are_explained_offered_and_played(sit):
         assert words in marked
     assert person.text("#game :checked").startswith("Your Crazy Eights (pack 36;")
 
-    assert person.text("#prompt") == "Pick up 3 cards, and then have your turn."
+    assert person.text("#prompt").endswith("Pick up 3 cards, and then have your turn.")
     person.press("d")
     assert person.text("#prompt").startswith("No wild card may go on a wild card.")
     person.press("d")
-    assert person.moves(".playable") == ["TH"]
+    assert person.moves(".playable") == person.moves(".drawn") == ["TH"]
     person.tap("10 of hearts")
     answer = person.log[person.log.index("You lay the 10 of hearts.") + 1]
     assert answer == "Fox draws 1 card."  # Its last card is the King of hearts.

@@ -144,7 +144,7 @@ def test_a_tabs_game_goes_on_when_its_save_is_damaged(sit, server, is_told):
         other.goto(f"{server.url}table/icon.svg")
     other.evaluate("save => localStorage['eights.game'] = save.slice(0, -30)", save)
     if is_told:
-        person.page.wait_for_function("save => localStorage['eights.game'] === save", arg=save)
+        person.page.wait_for_function("save => localStorage['eights.game'].length === save.length", arg=save)
     person.tap("9 of hearts")
     assert person.game.record()["moves"] == ["9H", "2H"]
 

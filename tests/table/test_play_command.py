@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
+import onnx
 import pytest
 from fastapi.testclient import TestClient
 
@@ -50,6 +51,11 @@ def test_the_table_asked_for_reaches_the_page(opened):
     assert address == "http://127.0.0.1:8123/?game=crazy_eights&players=3&match=false&seed=0"
 
 
+def test_uno_is_one_hand_unless_a_match_is_asked_for(opened):
+    assert opened("--game", "UNO")[0].endswith("?game=uno&players=2")
+    assert opened("--game", "uno", "--match")[0].endswith("?game=uno&players=2&match=true")
+
+
 def test_house_rules_reach_the_page_as_a_presets_name_or_as_changes(opened, tmp_path):
     def rules_sent(*arguments):
         return parse_qs(urlsplit(opened(*arguments)[0]).query)["rules"][0]
@@ -64,6 +70,19 @@ def test_a_file_is_seated_at_its_own_game(opened, own_file):
     address, opponents = opened(own_file)
     assert address.endswith("?game=black_jack&players=2&calls=manual&opponent=mine")
     assert {"mine", "champion"} <= set(opponents)
+
+
+def test_a_file_brings_its_rules_unless_others_are_asked_for(opened, tmp_path, capsys):
+    model, path = (
+        onnx.load(Path(eights.models.__file__).with_name("house_rules.onnx")),
+        tmp_path / "ours.onnx",
+    )
+    model.metadata_props.add(key="rules", value=json.dumps({"skip": ["Q"]}))
+    onnx.save(model, path)
+    assert parse_qs(urlsplit(opened(str(path))[0]).query)["rules"] == ['{"skip": ["Q"]}']
+    assert "never met" not in capsys.readouterr().err
+    assert opened(str(path), "--rules", "standard")[0].endswith("?game=crazy_eights&players=2&opponent=ours")
+    assert "ours never met these rules" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("name", ["日本語", "हिन्दी", "модель-2"])
@@ -81,13 +100,15 @@ def test_a_file_does_not_hide_the_agent_of_its_name(opened, own_file):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("--players 7", "players in crazy_eights must be a whole number from 2 to 6"),
+        ("--players 7", "the browser seats up to 6 players; --terminal seats up to 10"),
+        ("--players 11 --terminal", "players in crazy_eights must be a whole number from 2 to 10"),
         ("--rule skp=8", "the nearest is skip"),
         ("--game black_jack --rules mau_mau", "a form of crazy_eights"),
         ("--game poker", "game must be"),
         ("--calls manual", "calls is an option of black_jack"),
         ("missing.onnx", "there is no file"),
         ("FILE --game crazy_eights", "mine plays black_jack, not crazy_eights"),
+        ("FILE --rule packs=2", "version"),
         ("tips greedy --terminal", "the terminal seats one AGENT"),
     ],
 )

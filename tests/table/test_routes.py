@@ -88,7 +88,7 @@ def test_an_exported_file_is_offered_for_its_own_game_only():
     listed = client.get("/table/menu").json()["opponents"]
     assert [(each["name"], each["games"], each["levels"]) for each in listed] == [
         ("mine", ["black_jack"], ["easy", "medium", "hard"]),
-        ("loose", ["crazy_eights", "black_jack"], ["temperature 1"]),
+        ("loose", ["crazy_eights", "black_jack", "uno"], ["temperature 1"]),
     ]
     assert client.post("/table/new", json=NEW | {"opponent": "mine", "game": "black_jack"}).status_code == 200
     refusal = client.post("/table/new", json=NEW | {"opponent": "mine"})
@@ -119,6 +119,21 @@ def test_a_saved_game_keeps_its_rules(client):
         assert (table["players"], table["rules"]) == (6, known_as)
 
 
+@pytest.mark.parametrize(
+    ("game", "rules", "dropped"),
+    [
+        ("crazy_eights", {"jokers": 2, "packs": 2}, []),
+        ("black_jack", {"skip": "8 9", "pick_up": "2:2 3:3 JC:7 JS:7"}, []),
+        ("crazy_eights", {"names_suit": "A"}, ["8s: name the suit to be followed."]),
+        ("black_jack", {"skip": "8C 8S"}, ["Red 8s: the next player misses a go."]),
+        ("uno", {"stacking": True}, ["No card answers a pick-up: take it all, which ends your turn."]),
+    ],
+)
+def test_a_standard_rule_is_said_not_to_apply_only_as_far_as_it_does_not(client, game, rules, dropped):
+    sheet = client.post("/table/new", json=NEW | {"game": game, "rules": rules}).json()["table"]["sheet"]
+    assert sheet["differences"]["dropped"] == dropped
+
+
 def test_rules_from_the_page_never_name_a_file(client, tmp_path):
     path = tmp_path / "ours.toml"
     path.write_text("draw_limit = 1")
@@ -136,7 +151,7 @@ def test_no_request_breaks_a_route(client):
 
     @seeded(150)
     @given(
-        st.sampled_from(["new", "resume", "play", "next-hand", "hint"]),
+        st.sampled_from(["new", "resume", "play", "next-hand", "hint", "compare"]),
         st.sampled_from(saves),
         st.dictionaries(fields, anything | st.lists(anything, max_size=2), max_size=2),
         st.none() | st.binary(max_size=9),
@@ -246,7 +261,7 @@ def loaded():
 
 client = TestClient(create_app(load_agents()))
 ready = loaded()
-for game, rules in (("crazy_eights", "switch"), ("black_jack", None)):
+for game, rules in (("crazy_eights", "switch"), ("black_jack", None), ("uno", None)):
     asked = {"opponent": "champion", "seed": 1, "game": game, "players": 3, "rules": rules}
     answer = client.post("/table/new", json=asked).json()
     while not answer["frames"][-1]["scene"]["result"]:

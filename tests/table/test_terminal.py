@@ -37,6 +37,8 @@ def two_moves_from_winning():
         {"game": "crazy_eights"},
         {"game": "black_jack", "players": 4, "calls": "manual"},
         {"game": "crazy_eights", "players": 6, "rules": "switch", "match": False},
+        {"game": "uno", "players": 10, "match": False},
+        {"game": "black_jack", "players": 8, "calls": "auto", "rules": {"packs": 2}},
     ],
     ids=str,
 )
@@ -65,6 +67,22 @@ def test_a_house_table_shows_its_rules_and_lets_the_person_draw_and_pass_by_choi
     assert "[7♠ | draw]" in printed
 
 
+def test_uno_is_printed_and_typed_in_words(play):
+    game = position("uno", "2R 2R SR W4 | 1B 2B 3B", "7R")
+    printed = play(game, b"+4\n7h\nred skip\nr2\n2 red\nwild draw four\n")
+    assert "red 2, red 2, red Skip, Wild Draw Four" in printed
+    assert "> You cannot lay a Wild Draw Four while you hold red.\n" in printed
+    assert "like 7r, red skip or w4" in printed
+    assert game.record()["moves"][:3] == ["SR", "2R", "2B"]
+
+
+@pytest.mark.parametrize("typed", [b"g", b"Green"])
+def test_a_colour_is_named_by_its_letter_or_word(play, typed):
+    game = position("uno", "WW 2R 3R | 1B 2B", "7R")
+    assert "Name a colour. [red | yellow | green | blue]" in play(game, b"wild\n" + typed)
+    assert game.record()["moves"][:2] == ["WW", "suit:G"]
+
+
 def test_the_further_keys_are_told(play):
     game = position("crazy_eights", "8S | 9H KD", "7H", stock="2C", rules={"cannot_finish": "8"})
     printed = play(game, b"8s\nd\n")
@@ -85,7 +103,11 @@ def test_mistakes_are_asked_for_again_and_cost_nothing(play):
     )
     assert game.record()["moves"] == ["8S", "suit:C", "3C", "TC"]
     assert printed.count("That is no card or move.") == 3
-    for answer in ("You do not hold that card.", "You cannot lay that card now.", "You cannot do that now."):
+    for answer in (
+        "You do not hold that card.",
+        "You cannot lay the 10 of clubs: it",
+        "You cannot do that now.",
+    ):
         assert answer in printed
     assert "The champion would lay the 8 of spades. Your chance of winning:" in printed
     assert "You win the hand. You score 14 points for the cards left." in printed
@@ -110,7 +132,7 @@ def test_moves_as_people_type_them(agents, laid, typed, move):
     human = HumanGame(position("black_jack", "TH TC QH X2 | 3S", "5H", calls="manual"))
     for card in laid:
         human.play(card, agents["greedy"])
-    assert typed_move(typed, human.so_far().scene) == move
+    assert typed_move(typed, human.so_far().scene, human.game.options.naming) == move
 
 
 @pytest.mark.parametrize("typed", [b"", b"8s\n", b"Quit\n8s\nc\n10c\n"])

@@ -14,12 +14,12 @@ export function showActions({ legal, calls, result }, table) {
     return element;
   };
 
+  const suitMoves = legal.filter((move) => move.startsWith("suit:"));
   const buttons = [];
   if (result) {
     buttons.push(Object.assign(make("button", "", "See the result"), { id: "open-result" }));
-  } else if (legal.includes("suit:C")) {
-    for (const [suit, word] of Object.entries(SUIT_WORDS))
-      buttons.push(button(`suit:${suit}`, suitSymbol(suit), word));
+  } else if (suitMoves.length) {
+    for (const move of suitMoves) buttons.push(button(move, suitSymbol(move.at(-1)), SUIT_WORDS[move.at(-1)]));
   } else if (legal.includes("pass")) {
     buttons.push(button("pass", "Pass"));
   } else if (table.calls === "manual") {

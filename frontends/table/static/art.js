@@ -1,5 +1,6 @@
 // The cards, drawn as SVG on a 100 × 140 face, so that they need no font of symbols and no image.
 
+import { packOf, UNO_CARDS } from "./cards.js";
 import { make } from "./dom.js";
 
 // Each fills a square from -10 to 10.
@@ -10,6 +11,18 @@ const SUIT_SHAPES = {
   H: "M0 10C-3 5-9.5 1-9.5-4.3C-9.5-10.5-1.5-11.3 0-5C1.5-11.3 9.5-10.5 9.5-4.3C9.5 1 3 5 0 10Z",
   S: `M0-10.5C3-5.5 9-3 9 2C9 7 3 7.8 1 4Q1.2 8 3.6 10H-3.6Q-1.2 8-1 4C-3 7.8-9 7-9 2
       C-9-3-3-5.5 0-10.5Z`,
+  // Each of UNO's colours has a shape, for people who cannot tell them apart.
+  R: "M0-9.5A9.5 9.5 0 0 1 0 9.5A9.5 9.5 0 0 1 0-9.5Z",
+  Y: "M0-10.5L3.1-3.3L10.9-2.6L5 2.6L6.8 10.3L0 6.3L-6.8 10.3L-5 2.6L-10.9-2.6L-3.1-3.3Z",
+  G: "M0-10L10.5 9H-10.5Z",
+  B: "M-8.5-8.5H8.5V8.5H-8.5Z",
+};
+const INKS = { D: "red", H: "red", 1: "red", R: "red", Y: "yellow", G: "green", B: "blue" };
+
+// A Skip has two arrowheads that hurry on, and a Reverse an arrow that turns back.
+const SIGNS = {
+  S: "M-9.5-8L0 0V-8L10 0L0 8V0L-9.5 8Z",
+  R: "M-8 9H2A7.5 7.5 0 0 0 2-6H-3V-9.5L-10-4L-3 1.5V-2H2A3.5 3.5 0 0 1 2 5H-8Z",
 };
 
 // Where the pips go, as rows from -1 (top) to 1 (bottom): in pairs at the sides, and alone in the middle.
@@ -32,10 +45,10 @@ const HEAD = `<ellipse class="skin" cx="50" cy="44" rx="8.5" ry="10"/>
 const FIGURES = {
   J: `<path class="gold" d="M39 36H61V50H39Z"/>${ROBE}${HEAD}
     <path class="gold" d="M54 31Q58 20 68 21Q66 30 57 34Z"/><path d="M37 38Q36 27 50 28Q64 28 63 38Z"/>`,
-  Q: `<path class="blue" d="M41 35H59Q63 44 66 56H34Q37 44 41 35Z"/>${ROBE}${HEAD}
+  Q: `<path class="navy" d="M41 35H59Q63 44 66 56H34Q37 44 41 35Z"/>${ROBE}${HEAD}
     <path class="gold" d="M41 37L38 28Q44 33 50 24Q56 33 62 28L59 37Z"/><circle cx="50" cy="33" r="1.8"/>`,
-  K: `<path class="blue" d="M40 35H60L63 51H37Z"/>${ROBE}${HEAD}
-    <path class="blue" d="M41.5 45Q45 52 50 51Q55 52 58.5 45Q59 56 50 60Q41 56 41.5 45Z"/>
+  K: `<path class="navy" d="M40 35H60L63 51H37Z"/>${ROBE}${HEAD}
+    <path class="navy" d="M41.5 45Q45 52 50 51Q55 52 58.5 45Q59 56 50 60Q41 56 41.5 45Z"/>
     <path class="gold" d="M40 37L37 23L44 29L50 21L56 29L63 23L60 37Z"/><circle cx="50" cy="32" r="2"/>`,
 };
 const JESTER = `<g transform="translate(-27 5) scale(1.55)">
@@ -44,12 +57,8 @@ const JESTER = `<g transform="translate(-27 5) scale(1.55)">
   <path class="gold" d="M33 35a2 2 0 1 0 .01 0M50 15a2 2 0 1 0 .01 0M67 35a2 2 0 1 0 .01 0"/></g>`;
 
 export function cardFace(card) {
-  const [rank, suit] = card;
-  const face = drawing(
-    "0 0 100 140",
-    rank === "X" ? joker() : bothWays(corner(rank, suit)) + middle(rank, suit),
-  );
-  return make("span", `card face ${colour(suit)}`, face);
+  const shapes = packOf(card) === UNO_CARDS ? unoCard(card) : playingCard(card);
+  return make("span", `card face ${colour(card[1])}`, drawing("0 0 100 140", shapes));
 }
 
 export const cardBack = () => make("span", "card back");
@@ -58,7 +67,7 @@ export function suitSymbol(suit) {
   return make("span", `symbol ${colour(suit)}`, drawing("-11 -11 22 22", pip(suit, 0, 0, 1)));
 }
 
-const colour = (suit) => ("DH1".includes(suit) ? "red" : "black");
+const colour = (suit) => INKS[suit] ?? "black";
 
 export function drawing(viewBox, shapes) {
   const holder = document.createElement("template");
@@ -70,6 +79,26 @@ const bothWays = (shapes) => `${shapes}<g transform="rotate(180 50 70)">${shapes
 
 function pip(suit, x, y, size, turn = 0) {
   return `<path d="${SUIT_SHAPES[suit]}" transform="translate(${x} ${y}) scale(${size}) rotate(${turn})"/>`;
+}
+
+const playingCard = ([rank, suit]) => (rank === "X" ? joker() : bothWays(corner(rank, suit)) + middle(rank, suit));
+
+/** A band of colour down the left edge has the index, which shows in a fan. */
+function unoCard(card) {
+  const [rank, suit] = card;
+  const text = card === "W4" ? "+4" : rank.replace("D", "+2");
+  const squeezed = text.length > 1 || text === "W" ? 'textLength="25" lengthAdjust="spacingAndGlyphs"' : "";
+  const sign =
+    rank in SIGNS ? `<path d="${SIGNS[rank]}" transform="scale(1.15)"/>` : `<text y="10" ${squeezed}>${text}</text>`;
+  const isWild = card in UNO_CARDS.wilds;
+  const everyColour = Object.keys(UNO_CARDS.suits).map(
+    (each, place) =>
+      `<g class="${colour(each)}">${pip(each, 54 + 26 * (place % 2), 28 + 26 * Math.floor(place / 2), 1.1)}</g>`,
+  );
+  return `<path d="M8 2H35V138H8Q2 138 2 132V8Q2 2 8 2Z"/>
+    <g class="on-band"><g transform="translate(18 18)">${sign}</g>${isWild ? "" : pip(suit, 18, 43, 0.95)}</g>
+    <g class="black" transform="translate(67 104) scale(1.8)">${sign}</g>
+    ${isWild ? everyColour.join("") : pip(suit, 67, 40, 2.3)}`;
 }
 
 function corner(rank, suit) {

@@ -7,7 +7,7 @@ import { loadMenu } from "./menu.js";
 import { hideFailure, offerNewGame, showFailure, showWarning } from "./messages.js";
 import { pause } from "./motion.js";
 import { against, pace, showOptions } from "./options.js";
-import { perform, setTable, showHint } from "./playback.js";
+import { perform, setTable, showHint, showReason } from "./playback.js";
 import { showResult } from "./result.js";
 import { openReview } from "./review.js";
 import { PERSON } from "./seats.js";
@@ -55,7 +55,7 @@ export const review = () => openReview(current.save);
 export function openResult() {
   isResultDue = false;
   releaseFocus();
-  showResult(scene(), current.table.game);
+  showResult(scene());
 }
 
 /** Leads the person to what comes next, a result or a move, unless they are busy with something else. */
@@ -133,6 +133,7 @@ export function act(wish) {
   if (moves.includes(wish)) play(wish);
   else if (wish === DRAW_ON && moves.join() === "draw" && scene().drawn) play("draw");
   else if (wish === HINT && moves.length) hint();
+  else if (current && wish in scene().barred) showReason(wish, scene());
 }
 
 function play(move) {

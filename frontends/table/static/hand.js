@@ -15,18 +15,22 @@ const FINGER_PX = 24;
 const hand = byId("hand");
 const slots = () => [...hand.children];
 
-export const faceInHand = (card) => hand.querySelector(`[data-move="${card}"] .card`);
+let chosen = null; // Of two cards that are alike, the one that was tapped is the one that leaves.
+
+const copiesOf = (card) => slots().filter((slot) => slot.dataset.move === card);
+const leaving = (card) => (copiesOf(card).includes(chosen) ? chosen : copiesOf(card).at(-1));
+
+export const faceInHand = (card) => leaving(card).firstChild;
 
 /** Returns the faces of the cards that were not in the hand before. */
 export function showHand({ hand: cards, legal, drawn }) {
-  for (const slot of slots()) {
-    if (!cards.includes(slot.dataset.move)) slot.remove();
+  for (const card of slots().map((slot) => slot.dataset.move)) {
+    if (copiesOf(card).length > cards.filter((held) => held === card).length) leaving(card).remove();
   }
   const newFaces = [];
   inOrder(cards).forEach((card, index) => {
     if (hand.children[index]?.dataset.move === card) return;
-    hand.insertBefore(slotFor(card), hand.children[index] ?? null);
-    newFaces.push(faceInHand(card));
+    newFaces.push(hand.insertBefore(slotFor(card), hand.children[index] ?? null).firstChild);
   });
   // Naming a suit or making a call, the person wants to see the whole hand.
   const isChoosingCard = legal.some((move) => isCard(move) || move === "draw" || move === "pass");
@@ -35,7 +39,7 @@ export function showHand({ hand: cards, legal, drawn }) {
     setEnabled(slot, isPlayable);
     slot.classList.toggle("playable", isPlayable);
     slot.classList.toggle("dimmed", isChoosingCard && !isPlayable);
-    slot.classList.toggle("drawn", slot.dataset.move === drawn);
+    slot.classList.toggle("drawn", slot === copiesOf(drawn).at(-1));
     slot.tabIndex = isPlayable ? 0 : -1;
   }
   if (cards.length && !slots().some(isEnabled)) hand.firstChild.tabIndex = 0;
@@ -46,6 +50,7 @@ export function showHand({ hand: cards, legal, drawn }) {
 function slotFor(card) {
   const slot = make("button", "slot", cardFace(card), unseen(cardName(card)));
   slot.dataset.move = card;
+  slot.onclick = () => (chosen = slot);
   return slot;
 }
 

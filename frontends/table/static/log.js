@@ -1,6 +1,7 @@
 // What has happened in this hand: as a list, as the latest line, and aloud.
 
 import { byId, make } from "./dom.js";
+import { PERSON } from "./seats.js";
 
 const MOST_ANNOUNCEMENTS = 20;
 
@@ -13,7 +14,9 @@ export function addToLog(events) {
   if (!events.length) return;
   const log = byId("log");
   log.append(...events.map(({ seat, text }) => make("li", seat === null ? "" : `seat-${seat}`, text)));
-  byId("latest").textContent = events.at(-1).text;
+  // What has cost the person something has a note of its own.
+  const { seat, is_setback, text } = events.at(-1);
+  byId("latest").textContent = is_setback && seat === PERSON ? "" : text;
   scrollToEnd();
 }
 

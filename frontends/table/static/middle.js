@@ -9,17 +9,17 @@ const TILTS = [2, -7, 5, -3, 8, -5]; // Degrees. A card keeps its tilt as others
 export const stockBox = () => byId("stock").getBoundingClientRect();
 export const topCard = () => byId("pile").lastChild;
 
-export function showMiddle(scene, reverses) {
+export function showMiddle(scene, { reverses, suit_noun }) {
   showStock(scene);
   showPile(scene);
   showSign(
     "suit",
     true,
     make("span", "disc", suitSymbol(scene.suit)),
-    unseen("Suit in force: "),
+    unseen(`The ${suit_noun} in force: `),
     SUIT_WORDS[scene.suit],
   );
-  showSign("debt", scene.debt > 0, "Pick up ", make("b", "", scene.debt));
+  showSign("debt", scene.debt > 0, "Pick-up: ", make("b", "", scene.debt));
 
   const way = scene.direction > 0 ? "clockwise" : "anticlockwise";
   showSign("direction", reverses, make("span", `arrow ${way}`), unseen("Play goes "), way);

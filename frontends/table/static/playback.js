@@ -11,6 +11,7 @@ import { backsAt, PERSON, showSeats } from "./seats.js";
 import { showRuleSheet } from "./sheet.js";
 
 const THINKING_MS = { slow: 1500, normal: 900, fast: 400 };
+const AFTER_A_TURN = ["skip", "debt"]; // Events that befall a seat, and need no thought.
 
 /** Lays the table afresh, with the log of the hand so far. */
 export function setTable({ events, scene }, table) {
@@ -19,7 +20,7 @@ export function setTable({ events, scene }, table) {
   addToLog(events);
   showHand({ hand: [], legal: [] });
   const hand = show(scene, table);
-  announce(`The top card is the ${cardName(scene.pile.at(-1))}, and ${SUIT_WORDS[scene.suit]} are in force.`);
+  announce(`Top card: ${cardName(scene.pile.at(-1))}. In force: ${SUIT_WORDS[scene.suit]}.`);
   if (events.some(({ move }) => move !== "starter")) return;
   arrive(hand, stockBox());
   arrive([topCard()], stockBox());
@@ -30,7 +31,7 @@ export function setTable({ events, scene }, table) {
 export async function perform(frames, table, pace, signal) {
   let before = null;
   for (const frame of frames) {
-    const { seat, move } = frame.events[0] ?? { seat: PERSON };
+    const { seat, move } = frame.events.find(({ move }) => !AFTER_A_TURN.includes(move)) ?? { seat: PERSON };
     const drawsAgain = move === "draw" && before?.move === "draw" && before.seat === seat;
     if (seat !== PERSON) await pause(THINKING_MS[pace] * (drawsAgain ? 0.5 : 1), signal);
     showMove(frame, table);
@@ -47,6 +48,15 @@ export function showHint({ move, call, text }) {
   showNote("advice", text);
   layOutHand();
   control.scrollIntoView({ block: "nearest" });
+  announce(text);
+}
+
+/** Says why a card cannot be laid. The prompt need not say it too. */
+export function showReason(card, { barred, prompt }) {
+  const text = barred[card];
+  byId("prompt").textContent = prompt.replace(text, "").trim();
+  showNote("setback", text);
+  layOutHand();
   announce(text);
 }
 
@@ -75,7 +85,7 @@ function showMove({ events, scene }, table) {
 function show(scene, table) {
   document.querySelector(".hinted")?.classList.remove("hinted");
   showSeats(scene);
-  showMiddle(scene, table.reverses);
+  showMiddle(scene, table);
   showActions(scene, table);
   showNote("setback", scene.setback);
   setEnabled(byId("hint"), scene.legal.length > 0);

@@ -83,15 +83,17 @@ function showStep(wanted) {
   byId("step-title").textContent = `Decision ${place + 1} of ${steps.length} · ${percent(step.win_chance)} to win`;
   byId("step-top").replaceChildren(cardFace(step.top), unseen(`Top card: ${cardName(step.top)}.`));
   byId("step-situation").textContent = step.situation;
-  byId("step-cards").replaceChildren(...inOrder(step.cards).map((card) => heldCard(card, step)));
+  byId("step-cards").replaceChildren(...heldCards(step));
   Object.assign(byId("step-verdict"), { textContent: step.verdict, className: step.grade ?? "" });
   setEnabled(byId("step-back"), place > 0);
   setEnabled(byId("step-on"), place < steps.length - 1);
 }
 
-function heldCard(card, { played, better }) {
-  const mark = card === played ? "played" : card === better ? "better" : "";
-  return make("li", mark, cardFace(card), unseen(`${cardName(card)} `), make("small", "", mark));
+function heldCards({ cards, played, better }) {
+  return inOrder(cards).map((card, place, all) => {
+    const mark = (all.indexOf(card) === place && { [played]: "played", [better]: "better" }[card]) || "";
+    return make("li", mark, cardFace(card), unseen(`${cardName(card)} `), make("small", "", mark));
+  });
 }
 
 byId("step-back").onclick = () => showStep(place - 1);

@@ -6,7 +6,6 @@ import { byId, counted, make, unseen } from "./dom.js";
 export const PERSON = 0;
 
 const MOST_BACKS = 9;
-const CALLS = { last_card: "Last card!", cards: "Cards!" };
 
 export function showSeats(scene) {
   const [person, ...rivals] = scene.seats.map((_, seat) => plate(scene, seat));
@@ -34,7 +33,7 @@ function plate({ seats, turn, target }, seat) {
     make("b", "name", name),
     make("span", "held", counted(held, "card")),
     target !== null && make("span", "score", make("b", "", score), ` / ${target}`, unseen(" points")),
-    call !== null && make("span", "call", CALLS[call]),
+    call !== null && make("span", "call", `${call}!`),
     seat === turn && unseen("to move"),
   );
   element.classList.toggle("to-move", seat === turn);

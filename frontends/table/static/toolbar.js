@@ -1,23 +1,27 @@
 // The choices in the toolbar: which game, under which rules, and against how many.
 
 import { byId, fillSelect, make } from "./dom.js";
-import { menu, playersOf } from "./menu.js";
+import { menu, playersOf, USUAL } from "./menu.js";
 import { showOptions } from "./options.js";
 import { keepOptions, savedOptions } from "./storage.js";
 
 const OPPONENTS = ["1", "2", "3", "4", "5"];
 const STANDARD = [
-  { title: "Crazy Eights", game: "crazy_eights", match: true, calls: null, rules: null },
-  { title: "Crazy Eights, one hand", game: "crazy_eights", match: false, calls: null, rules: null },
-  { title: "Black Jack", game: "black_jack", match: null, calls: "manual", rules: null },
-  { title: "Black Jack, auto calls", game: "black_jack", match: null, calls: "auto", rules: null },
+  { ...USUAL.crazy_eights, title: "Crazy Eights" },
+  { ...USUAL.crazy_eights, title: "Crazy Eights, one hand", match: false },
+  { ...USUAL.crazy_eights, title: "Crazy Eights, two packs", rules: { packs: 2 } },
+  { ...USUAL.black_jack, title: "Black Jack" },
+  { ...USUAL.black_jack, title: "Black Jack, auto calls", calls: "auto" },
+  { ...USUAL.uno, title: "UNO" },
+  { ...USUAL.uno, title: "UNO, a match", match: true },
 ];
 
 let games = []; // In the order of the list.
 
 const gameOf = ({ game, match, calls, rules }) => ({ game, match, calls, rules });
 
-const hasOwnRules = (table) => table?.rules instanceof Object;
+const hasOwnRules = (table) =>
+  table?.rules instanceof Object && !STANDARD.some((standard) => isSameGame(standard, table));
 
 export const isSameGame = (one, other) => JSON.stringify(gameOf(one)) === JSON.stringify(gameOf(other));
 
