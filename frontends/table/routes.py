@@ -1,6 +1,5 @@
 """The page and its routes. The server remembers no game: each request brings its save."""
 
-import functools
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -10,12 +9,11 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.responses import FileResponse, JSONResponse
 from pydantic import BaseModel, Field
 
-from ...agents import BuiltInAgent, load
+from ...agents import BuiltInAgent
 from ...engine import Game
 from ...engine.rules.house import stored_rules
 from ...engine.rules.variants import GAMES
 from ...engine.validation import Model, one_of, validated
-from ..answers import warm_up
 from ..work_queue import WorkQueue
 from . import menu
 from .hand_review import review_part
@@ -141,7 +139,6 @@ def add_table(app: FastAPI, agents: Mapping[str, BuiltInAgent], query: str = "")
     table for a browser that has no saved game, as in `game=black_jack&players=3`. The page's own routes are
     added under `/table/`, and may change.
     """
-    _warm_up()
     handlers = Handlers(agents, Saves(key_path()), query)
     router = APIRouter(include_in_schema=False)
     router.get("/")(_file(_STATIC / "index.html"))
@@ -157,16 +154,6 @@ def add_table(app: FastAPI, agents: Mapping[str, BuiltInAgent], query: str = "")
     router.post("/table/review")(_action(Reviewed, handlers.review))
     router.post("/table/compare")(_action(Compared, handlers.compare))
     app.include_router(router)
-
-
-@functools.cache
-def _warm_up() -> None:
-    """Compile and load now what the first requests would wait for."""
-    warm_up(load("master@1"))  # Reviews search too.
-    for name in GAMES:
-        human, opponent = HumanGame(Game(name, seed=0)), load("champion")
-        human.deal(opponent)
-        human.play(human.hint().move, opponent)
 
 
 def _file(path: Path) -> Callable[[], Response]:

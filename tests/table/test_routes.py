@@ -2,10 +2,7 @@
 
 import base64
 import json
-import os
 import stat
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -244,37 +241,3 @@ def test_a_server_that_adds_its_key_second_takes_the_first():
     with key_path().open("ab") as file:
         file.write((GOLDEN / "table-v1.key").read_bytes())
     assert Saves(key_path()).open(save).game.record()["seed"] == 7
-
-
-def test_a_server_that_is_ready_has_nothing_left_to_compile(tmp_path):
-    """A kernel that is loaded from Numba's cache here would be compiled after a new install."""
-    program = """
-import gc
-from fastapi.testclient import TestClient
-from numba.core.dispatcher import Dispatcher
-from eights.frontends.roster import load_agents
-from eights.frontends.server import create_app
-
-def loaded():
-    return {(one.__name__, types) for one in gc.get_objects() if isinstance(type(one), type(Dispatcher))
-            and isinstance(one, Dispatcher) for types in one.signatures}
-
-client = TestClient(create_app(load_agents()))
-ready = loaded()
-for game, rules in (("crazy_eights", "switch"), ("black_jack", None), ("uno", None)):
-    asked = {"opponent": "champion", "seed": 1, "game": game, "players": 3, "rules": rules}
-    answer = client.post("/table/new", json=asked).json()
-    while not answer["frames"][-1]["scene"]["result"]:
-        asked["save"] = answer["save"]
-        asked["move"] = client.post("/table/hint", json=asked).json()["move"]
-        answer = client.post("/table/play", json=asked).json()
-assert client.post("/table/review", json=answer).json()["steps"]
-assert ready and loaded() == ready, loaded() - ready
-"""
-    done = subprocess.run(
-        [sys.executable, "-c", program],
-        env={**os.environ, "XDG_DATA_HOME": str(tmp_path)},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
