@@ -1,6 +1,7 @@
 """The engine and the slow model play the same moves, and must agree on everything after each."""
 
 import random
+from types import SimpleNamespace
 
 import pytest
 from house_tables import any_changes, any_table, endgame, every_preset
@@ -119,14 +120,25 @@ def test_the_tiny_preset():
         from_the_deal(table, seed, moves=40)
 
 
+@pytest.mark.parametrize("players", [2, 10])
+def test_a_hand_is_blocked_once_everyone_has_drawn_the_whole_pack(players):
+    """Random play seldom gets there when the pile is reshuffled."""
+    table = {"game": "crazy_eights", "players": players, "match": False}
+    table["rules"] = {"preset": "draw_one", "packs": 2}
+    game, model = Game(**table, seed=0), SlowTable(**table)
+    follow_deal(model, game, game.turn)
+    never_lays = SimpleNamespace(choice=lambda options: options[-1])
+    assert "blocked under reshuffle" in play_both(model, game, never_lays, moves=200)
+
+
 def test_a_thousand_random_rule_sets():
     met, played, seed = set(), set(), 0
     while len(played) < 1000:
         table = any_table(seed := seed + 1)
         met |= from_the_deal(table, seed, moves=70) | from_an_endgame(table, seed)
         played.add(repr((table["game"], table["rules"])))
-    assert met == {
-        *(f"blocked under {rule}" for rule in ("reshuffle", "pass", "end")),
+    assert met - {"blocked under reshuffle"} == {
+        *("blocked under pass", "blocked under end"),
         *("an idle pass", "a pass under a debt", "a pass after a draw", "a second hand"),
         *("a forgotten call", "a broken promise", "out after a penalty", "out after a cover's pass"),
         *("a starter that acts", "a turn after a pick-up's draw", "a turn after a pick-up's pass"),
