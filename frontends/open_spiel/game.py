@@ -51,10 +51,9 @@ GAME_TYPE = pyspiel.GameType(
 class EightsGame(pyspiel.Game):
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         params = _DEFAULTS | (params or {})
-        rules = _rules_in(params["rules"])
-        options = _options(**params | {"rules": rules})
-        if isinstance(rules, Path):  # OpenSpiel saves its parameters as one string, with commas between them.
-            params["rules"] = rules.as_uri()
+        options = _options(**params)
+        if isinstance(rules := _rules_in(params["rules"]), Path):
+            params["rules"] = rules.as_uri()  # OpenSpiel saves its parameters in one string, with commas.
         info = pyspiel.GameInfo(
             num_distinct_actions=options.action_count,
             max_chance_outcomes=FIRST_LEAD + options.players,
@@ -97,7 +96,7 @@ def _rules_in(parameter: str) -> Path | str | None:
     return path.expanduser().absolute() if is_file else parameter
 
 
-def _options(game: str, players: int, rules: Path | str | None, calls: str, max_moves: int) -> Options:
+def _options(game: str, players: int, rules: str, calls: str, max_moves: int) -> Options:
     """OpenSpiel's parameters have no null, and every one has a value whichever game is meant."""
     variant = variant_of(game)
     return Options(
@@ -106,7 +105,7 @@ def _options(game: str, players: int, rules: Path | str | None, calls: str, max_
         match=False if variant.is_scored else None,
         calls=calls if variant.has_calls or calls != "auto" else None,
         max_moves=max_moves,
-        rules=rules,
+        rules=_rules_in(rules),
     )
 
 
