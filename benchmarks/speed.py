@@ -18,13 +18,18 @@ os.environ["NUMBA_NUM_THREADS"] = "1"  # Before Numba reads it. Two cores are me
 import numpy as np
 import pyspiel
 import rlcard
-from measure import TITLES, Figure, Work, median_rates, print_figures, scaled, with_unit
+from measure import Figure, Work, median_rates, print_figures, scaled, with_unit
 from processes import Install, Worker
 
 from eights.agents import load
 from eights.engine import OBSERVATION_SIZE, Batch
-from eights.envs import black_jack_v0, crazy_eights_v0
+from eights.engine.compiling import lone
+from eights.engine.rules.variants import VARIANTS
+from eights.envs.aec import EightsAECEnv
 
+lone.PLAIN_SECONDS = 0  # Or a lone table would be timed while it still waits for the compiler.
+
+TITLES = {variant.name: variant.title for variant in VARIANTS}
 OPEN_SPIEL, RLCARD = "OpenSpiel from Python", "RLCard's UNO"
 SIZES = (1_000, 10_000, 100_000)
 GPU_TABLES = 262_144
@@ -103,8 +108,7 @@ def open_spiel_play() -> Work:
 
 
 def pettingzoo_play(game: str) -> Work:
-    env = {"crazy_eights": crazy_eights_v0, "black_jack": black_jack_v0}[game].raw_env()
-    rng = random.Random(0)
+    env, rng = EightsAECEnv(game), random.Random(0)
     env.reset(seed=0)
 
     def work() -> int:
@@ -148,10 +152,11 @@ def rates_from_python() -> dict[str, float]:
 def beside_the_peers(rates: dict[str, float]) -> Iterator[Figure]:
     for name, rate in rates.items():
         yield Figure(name, rate, "moves/s" if name in (OPEN_SPIEL, RLCARD) else "decisions/s")
-    for title in TITLES.values():
+    for game, title in TITLES.items():
+        peer, lead = (RLCARD, 60) if game == "uno" else (OPEN_SPIEL, 40)
         for ours, theirs, target in (
             (f"`raw_env()`, {title}", RLCARD, 3),
-            (f"`Batch`, {title}", OPEN_SPIEL, 40),
+            (f"`Batch`, {title}", peer, lead),
             (f"`Batch` on a GPU, {title}", f"`Batch`, {title}", 30),
         ):
             if ours in rates:

@@ -11,9 +11,12 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
+from ..engine.compiling.lone import lone_kernel
+from ..engine.compiling.vectors import write_bits
+from ..engine.knowledge.features import observe
 from ..engine.knowledge.layout import OBSERVATION_SIZES
-from ..engine.log import observe_one, write_mask
 from ..engine.rules.options import Options
+from ..engine.rules.table import TableArray
 from ..engine.validation import checked_flag, seed_or_fresh
 from .rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, render
 from .spaces import history_space, observation_space_at, state_space_at
@@ -57,10 +60,10 @@ class EightsAECEnv(AECEnv):
 
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        actions, version = self._options.action_count, self._options.feature_version
-        self.action_spaces = {agent: Discrete(actions) for agent in self._seats}
+        self._action_count = self._options.action_count
+        self._observation_size = OBSERVATION_SIZES[self._options.feature_version]
+        self.action_spaces = {agent: Discrete(self._action_count) for agent in self._seats}
         self.observation_spaces = {agent: self._new_observation_space() for agent in self._seats}
-        self._observation_size = OBSERVATION_SIZES[version]
         self.state_space = state_space_at(self._options)
 
     def observation_space(self, agent: str) -> gymnasium.Space:
@@ -130,17 +133,14 @@ class EightsAECEnv(AECEnv):
 
     def observe(self, agent: str) -> Any:
         """Return what this agent knows, in new arrays. Its mask is all 0 unless it is to move."""
-        # `Game.observation` and `Game.action_mask` without their checks, which cost a tenth of a decision.
-        seat, log = self._seats[agent], self.game.log
-        observation = np.empty(self._observation_size, _FLOAT32)
-        observe_one(log.table.array, seat, observation)
+        # `Game.observation` and `Game.action_mask` in one compiled call, and without their checks.
+        observation, mask = np.empty(self._observation_size, _FLOAT32), np.empty(self._action_count, _INT8)
+        _show(self.game.log.table.array, self._seats[agent], observation, mask)
         if self._flat:
             return observation
-        mask = np.empty(log.table.action_count, _INT8)
-        write_mask(log.legal if seat == log.turn else 0, mask)
         shown = {"observation": observation, "action_mask": mask}
         if self._shows_history:
-            shown["history"] = self.game.history(seat)
+            shown["history"] = self.game.history(self._seats[agent])
         return shown
 
     def state(self) -> NDArray[np.float32]:
@@ -169,7 +169,7 @@ class EightsAECEnv(AECEnv):
         numbers = observation_space_at(self._options)
         if self._flat:
             return numbers
-        space = Dict(observation=numbers, action_mask=Box(0, 1, (self._options.action_count,), np.int8))
+        space = Dict(observation=numbers, action_mask=Box(0, 1, (self._action_count,), np.int8))
         if self._shows_history:
             space["history"] = history_space(self._options.feature_version)
         return space
@@ -199,6 +199,13 @@ class EightsAECEnv(AECEnv):
         if (winner := self.game.winner) is None:
             return [0.0] * players
         return [1.0 if seat == winner else -1 / (players - 1) for seat in range(players)]
+
+
+@lone_kernel
+def _show(tables: TableArray, seat: int, observation: NDArray[np.float32], mask: NDArray[np.int8]) -> None:
+    table = tables[0]
+    observe(table, seat, observation)
+    write_bits(mask, table.legal if seat == table.turn else 0)
 
 
 def wrapped(env: EightsAECEnv) -> AECEnv:
