@@ -36,10 +36,14 @@ def command(
     seed: SeedOption = None,
 ) -> None:
     """Serve agents over HTTP, with the card table."""
+    from ..frontends.answers import warm_up
     from ..frontends.roster import load_agents
     from ..frontends.server import create_app, serve
 
     roster = load_agents(agents or (), seed)
+    app = create_app(roster, allow_origins=allow_origin or ())
+    for agent in roster.values():
+        warm_up(agent)
 
     def announce(url: str) -> None:
         lines = [
@@ -49,4 +53,4 @@ def command(
         ]
         print("\n".join(lines), file=sys.stderr, flush=True)
 
-    serve(create_app(roster, allow_origins=allow_origin or ()), host, port, on_listening=announce)
+    serve(app, host, port, on_listening=announce)

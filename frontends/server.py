@@ -22,7 +22,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..agents import BuiltInAgent
 from ..engine.validation import whole_number
-from .answers import MAX_REQUEST_BYTES, TOO_LARGE, warm_up
+from .answers import MAX_REQUEST_BYTES, TOO_LARGE
 from .api import api_routes
 from .origins import is_welcome, origin_of
 from .table import add_table
@@ -38,8 +38,6 @@ def create_app(
     Web pages at `allow_origins` may call it, as well as its own. `table_query` is `add_table`'s `query`.
     """
     origins = [origin_of(text) for text in allow_origins]
-    for agent in agents.values():
-        warm_up(agent)
     app = FastAPI(
         title="Eights",
         summary="Send all that one seat knows, and get its move.",
