@@ -4,7 +4,7 @@
 #   make docs                                  build the manual as a site, in build/docs
 #   make bench [EARLIER=path/to/python]        run the benchmarks beside the peers, and beside another install
 #   make learners                              train with TorchRL and Tianshou, in an environment of their own
-#   make portability                           try the opponents under the newest Vite, Next.js and ONNX Runtime 1.16
+#   make portability                           try the newest Vite, Next.js and torch, and the oldest torch and ONNX Runtime
 #   make firefox                               play at the card table in Firefox, from Debian's package
 #   make vectors                               write models/test_vectors.json, after a model has changed
 
@@ -41,7 +41,7 @@ docs: .venv/installed-docs
 	@echo 'Open build/docs/index.html'
 
 portability: system-packages $(JS)/node_modules/.package-lock.json .venv/installed-dev
-	$(BIN)/pytest tests/frontends/portability.py
+	$(BIN)/pytest tests/*/portability.py
 
 firefox: .venv/installed-firefox
 	$(call install-programs,firefox-esr)
