@@ -101,7 +101,15 @@ def test_a_network_for_house_rules_plays_any_table_of_its_game(path):
 
     export(network, path, game="crazy_eights", rules="mau_mau")
     assert OpponentFile.at(path).metadata["feature_version"] == "2"
-    for rules in ("mau_mau", "switch", None):
+    assert evaluate(path, "random", 2, seed=0).table["rules"] == Game(rules="mau_mau").view(0)["house_rules"]
+    for rules in ("switch", "standard"):
         assert evaluate(path, "random", 10, match=False, rules=rules, seed=0).games == 10
     with pytest.raises(ValueError, match="plays crazy_eights, not black_jack"):
         evaluate(path, game="black_jack", rules={})
+
+
+@pytest.mark.parametrize("table", [{"game": "uno"}, {"game": "crazy_eights", "players": 8}], ids=str)
+def test_a_network_for_copies_or_many_seats_plays_there(table, path):
+    export(torch.nn.Linear(Game(**table).observation(0).size, 64), path, **table)
+    assert OpponentFile.at(path).metadata["feature_version"] == "3"
+    assert evaluate(path, "random", 8, match=False, seed=0, **table).games == 8

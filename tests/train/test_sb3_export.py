@@ -66,13 +66,21 @@ def test_a_users_own_architecture_matches_torch_at_any_batch_size(tmp_path):
         assert np.array_equal(logits.argmax(axis=1), best)
 
 
-@pytest.mark.parametrize(("steps", "games"), [(8, ("black_jack",)), (0, ("crazy_eights", "black_jack"))])
-def test_a_model_of_house_rules_plays_the_game_that_it_last_saw(steps, games, tmp_path):
-    env = EightsVecEnv("black_jack", 8, rules={"jokers": 0})
+@pytest.mark.parametrize(
+    ("table", "steps", "version", "games"),
+    [
+        ({"game": "black_jack", "rules": {"jokers": 0}}, 8, 2, ("black_jack",)),
+        ({"game": "black_jack", "rules": {"jokers": 0}}, 0, 2, ("crazy_eights", "black_jack")),
+        ({"game": "uno"}, 8, 3, ("uno",)),
+        ({"game": "crazy_eights", "players": 8}, 8, 3, ("crazy_eights",)),
+    ],
+)
+def test_a_model_of_a_house_table_plays_the_game_that_it_last_saw(table, steps, version, games, tmp_path):
+    env = EightsVecEnv(num_envs=8, **table)
     model = MaskablePPO("MlpPolicy", env, n_steps=8, device="cpu")
     export_zip(saved(model.learn(steps) if steps else model, tmp_path), tmp_path / "out.onnx")
     file = OpponentFile.at(tmp_path / "out.onnx")
-    assert (file.feature_version, file.games) == (2, games)
+    assert (file.feature_version, file.games) == (version, games)
 
 
 @pytest.mark.parametrize(

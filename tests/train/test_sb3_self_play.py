@@ -1,4 +1,3 @@
-import json
 import signal
 
 import gymnasium
@@ -81,12 +80,21 @@ def test_a_short_run_of_the_recipe_beats_greedy(tmp_path, capsys):
 
 def test_under_house_rules_it_leaves_a_version_2_opponent_that_does_not_hoard(tmp_path, monkeypatch):
     monkeypatch.setattr(recipe, "TABLES", 128)
-    table = {"match": False, "rules": "free_draw"}
-    opponent = train(tmp_path, algo="sb3", rules=table["rules"], length="hand", decisions=2048, seed=0)
+    opponent = train(tmp_path, algo="sb3", rules="free_draw", length="hand", decisions=2048, seed=0)
     metadata = OpponentFile.at(opponent).metadata
     assert (metadata["feature_version"], metadata["games"]) == ("2", "crazy_eights")
-    assert json.loads(metadata["training"])["table"]["rules"] == {"draw_by_choice": True}
-    assert evaluate(f"{opponent}@1", "random", 200, seed=1, **table).ci95[0] > 0.6
+    result = evaluate(f"{opponent}@1", "random", 200, match=False, seed=1)
+    assert result.table["rules"] == {"draw_by_choice": True}
+    assert result.ci95[0] > 0.6
+
+
+def test_in_uno_it_leaves_a_version_3_opponent_that_brings_its_game(tmp_path, monkeypatch):
+    monkeypatch.setattr(recipe, "TABLES", 128)
+    opponent = train(tmp_path, algo="sb3", game="uno", decisions=2048, seed=0)
+    assert OpponentFile.at(opponent).metadata["feature_version"] == "3"
+    result = evaluate(f"{opponent}@1", "random", 200, seed=1)
+    assert result.table["game"] == "uno"
+    assert result.ci95[0] > 0.6
 
 
 @pytest.fixture

@@ -45,6 +45,12 @@ class Keeping(nn.Linear):
         return self.latest
 
 
+class KeepingInItsCritic(Net):
+    def critic(self, observation, hands):
+        self.seen = self.hidden(observation)
+        return self.value(self.seen).sigmoid()
+
+
 class MixingRows(Net):
     """One head mixes the rows, but its first weights hide that."""
 
@@ -75,7 +81,7 @@ class Attending(Net):
 
     def attended(self, events, is_padding):
         but_the_last = is_padding & (torch.arange(EVENTS) < EVENTS - 1)
-        return self.attend(events, self.nearness, torch.where(but_the_last, -torch.inf, 0))
+        return self.attend(events, self.nearness, but_the_last.float().masked_fill(but_the_last, -torch.inf))
 
 
 class MaskingPadding(Attending):
@@ -110,11 +116,12 @@ def test_it_trains_and_its_file_answers_as_it_did_in_training(make, tmp_path):
         (functools.partial(MixingRows, head="logits"), "logits differ.*each row by itself"),
         (functools.partial(MixingRows, head="value"), "chances of winning differ.*each row by itself"),
         (beginning_with(Keeping), r"keeps a tensor in hidden\.latest"),
+        (KeepingInItsCritic, "keeps a tensor in seen"),
         (beginning_with(lambda *sizes: nn.utils.weight_norm(nn.Linear(*sizes))), "parametrizations"),
         (MaskingPadding, "the history is empty"),
         (AveragingEvents, "the history is empty"),
     ],
-    ids=["mixed_logits", "mixed_values", "kept_tensor", "old_weight_norm", "masked_padding", "mean_of_none"],
+    ids=["logits", "values", "kept", "kept_by_critic", "old_weight_norm", "masked_padding", "mean_of_none"],
 )
 def test_it_is_refused_with_the_cause_before_it_trains(make, cause, tmp_path):
     with pytest.raises(ValueError, match=cause):

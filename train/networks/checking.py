@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from ...engine import Batch
 from ...engine.rules.options import Options
 from .exporting import checked_onnx
 from .serving import Served, blaming, copy_of, inputs_of, outputs_of, sample_inputs
@@ -26,7 +27,7 @@ def check_trainable(network: SuppliedNetwork, table: Options, games: Sequence[st
             "the network gives more than logits and a chance of winning, but has no extra_loss(self, batch) "
             "to train the rest"
         )
-    _check_keeps_no_tensor(module, samples)
+    _check_keeps_no_tensor(network, table)
     _check_chance_is_bounded(copy_of(module), samples)
 
     # First weights can hide a fault, as a last layer of zeros does. This noise keeps each layer's scale.
@@ -36,9 +37,10 @@ def check_trainable(network: SuppliedNetwork, table: Options, games: Sequence[st
     checked_onnx(Served(module, masks_promises=network.masks_promises), table, games, {})
 
 
-def _check_keeps_no_tensor(module: nn.Module, samples: tuple[Tensor, ...]) -> None:
-    before = _tensors_on(module)
-    _outputs(module, samples)
+def _check_keeps_no_tensor(network: SuppliedNetwork, table: Options) -> None:
+    """In `forward` or in `critic`."""
+    module, before = network.module, _tensors_on(network.module)
+    network.forward(network.observe(Batch(**table.for_game(), size=2, seed=0)))
     for name, tensor in _tensors_on(module).items():
         if tensor is not before.get(name):
             is_weight_norm = f"{name}_g" in dict(module.named_parameters())

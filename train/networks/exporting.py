@@ -15,7 +15,7 @@ from torch import nn
 
 from ...agents import LearnedAgent
 from ...agents.networks.opponent_file import OpponentFile, metadata_for
-from ...engine.rules.house import HouseRules
+from ...engine.rules.house import HouseRules, Rules
 from ...engine.rules.options import Options
 from ..files import check_folder_for, write_atomically
 from ..settings import Settings
@@ -40,6 +40,7 @@ def export(
     path: str | os.PathLike[str],
     *,
     game: str,
+    players: int = 2,
     rules: HouseRules | None = None,
     training: Mapping[str, Any] | None = None,
 ) -> None:
@@ -47,17 +48,25 @@ def export(
 
     The network takes a batch of observations and, if its `forward` names them, `action_mask` and `history`.
     It gives logits, or `(logits, chance of winning)`. The file masks the logits itself.
-    `rules` are those of its environment: with any, it reads observation version 2 and has 64 logits.
+    `players` and `rules` are those of its environment, which settle the size of its observation and logits.
     `training` is any JSON data on how the network was made, and is kept in the metadata.
     A network that cannot serve raises `ValueError`, and nothing is written.
     """
-    export_for([Options(game, rules=rules)], network, Path(path), training or {})
+    table = Options(game, players, rules=rules)
+    export_for([table], network, Path(path), training or {}, table.in_force)
 
 
 def export_for(
-    tables: Sequence[Options], network: nn.Module, path: Path, training: Mapping[str, Any]
+    tables: Sequence[Options],
+    network: nn.Module,
+    path: Path,
+    training: Mapping[str, Any],
+    rules: Rules | None,
 ) -> None:
-    """`export`, for the games of these `tables`. The network is tried at the first."""
+    """`export`, for the games of these `tables`. The network is tried at the first.
+
+    `rules` are those that it learned, if they are known. The file brings them to the arena.
+    """
     check_folder_for(path)
     served = Served(network)
     fault = fault_in_chance(served.network, sample_inputs(tables[0]))
@@ -67,7 +76,8 @@ def export_for(
             stacklevel=3,
         )
     served.has_value = fault is None
-    write_atomically(path, checked_onnx(served, tables[0], [table.game for table in tables], training))
+    games = [table.game for table in tables]
+    write_atomically(path, checked_onnx(served, tables[0], games, training, rules))
 
 
 def opponent_onnx(network: ActorCritic, settings: Settings, training: Mapping[str, Any]) -> bytes:
@@ -86,12 +96,22 @@ def frozen_agent(network: ActorCritic, settings: Settings) -> LearnedAgent:
     return LearnedAgent("learner", FrozenModule(served, table.feature_version, table.action_count))
 
 
-def checked_onnx(served: Served, table: Options, games: Sequence[str], training: Mapping[str, Any]) -> bytes:
+def checked_onnx(
+    served: Served,
+    table: Options,
+    games: Sequence[str],
+    training: Mapping[str, Any],
+    rules: Rules | None = None,
+) -> bytes:
     """Open the file as `load` will, and hold it to torch's answers for one table and for many."""
     samples = sample_inputs(table)
     with torch.no_grad():
         expected = served(*samples)
-    content = _onnx_of(served, table, games, training)
+    model, version = _traced(served, samples), table.feature_version
+    changes = rules.changes() if rules and version > 1 else None
+    metadata = metadata_for(games, version, json.dumps(dict(training)), served.reads_history, changes)
+    onnx.helper.set_model_props(model, metadata)
+    content = model.SerializeToString()
     try:
         file = OpponentFile(content, "the exported file")
         answers = [file.run(*(sample[:rows].numpy() for sample in samples)) for rows in (1, SAMPLES)]
@@ -111,7 +131,7 @@ def checked_onnx(served: Served, table: Options, games: Sequence[str], training:
     return content
 
 
-def _onnx_of(served: Served, table: Options, games: Sequence[str], training: Mapping[str, Any]) -> bytes:
+def _traced(served: Served, samples: tuple[torch.Tensor, ...]) -> onnx.ModelProto:
     inputs = ["observation", "action_mask", "history"][: 2 + served.reads_history]
     for exporter in ("torch.onnx", "onnxscript"):
         logging.getLogger(exporter).setLevel(logging.ERROR)
@@ -120,7 +140,7 @@ def _onnx_of(served: Served, table: Options, games: Sequence[str], training: Map
         with warnings.catch_warnings(action="ignore"):
             program = torch.onnx.export(
                 served,
-                tuple(sample[:3] for sample in sample_inputs(table)[: len(inputs)]),
+                tuple(sample[:3] for sample in samples[: len(inputs)]),
                 input_names=inputs,
                 output_names=["logits", "value"][: 1 + served.has_value],
                 dynamic_shapes=tuple({0: rows} for _ in inputs),
@@ -137,6 +157,4 @@ def _onnx_of(served: Served, table: Options, games: Sequence[str], training: Map
     graph = model.graph
     for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
         del part.metadata_props[:]  # Stack traces, with the paths of the machine that exported.
-    metadata = metadata_for(games, table.feature_version, json.dumps(dict(training)), served.reads_history)
-    onnx.helper.set_model_props(model, metadata)
-    return model.SerializeToString()
+    return model

@@ -12,9 +12,9 @@ from gymnasium.spaces import Dict, Discrete
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.save_util import load_from_zip_file
 
-from ...engine import HOUSE_FEATURES, MOVES
-from ...engine.rules.options import Options
-from ...engine.rules.variants import GAMES, variant_of
+from ...engine import FURTHER_FEATURES, HOUSE_FEATURES
+from ...engine.rules.options import SEATS_SHOWN, Options
+from ...engine.rules.variants import GAMES
 from ...envs.spaces import feature_version_of
 from ..networks.exporting import export_for
 from ..networks.serving import sample_inputs
@@ -46,7 +46,7 @@ def export_zip(checkpoint: str | os.PathLike[str], out: str | os.PathLike[str]) 
         "decisions": saved.get("num_timesteps"),
         **saved.get("eights", {}),
     }
-    export_for(tables, actor, Path(out), training)
+    export_for(tables, actor, Path(out), training, tables[0].in_force if "table" in training else None)
 
 
 def _read(checkpoint: Path) -> tuple[dict[str, Any], Any]:
@@ -81,12 +81,12 @@ def _tables_of(saved: dict[str, Any]) -> list[Options]:
             "returns the policy's logits; then pass it to eights.train.export"
         )
     version = feature_version_of(observations)
-    games = [
-        game
-        for game in GAMES[:2]
-        if actions == Discrete(variant_of(game).action_count if version == 1 else len(MOVES))
+    tables = [
+        table
+        for table in (_table_of(game, version) for game in GAMES)
+        if table.feature_version == version and actions == Discrete(table.action_count)
     ]
-    if not version or not games:
+    if not tables:
         raise ValueError(
             f"it was trained on another environment, with {type(observations).__name__} observations of "
             f"shape {observations.shape} and {actions} actions"
@@ -98,14 +98,23 @@ def _tables_of(saved: dict[str, Any]) -> list[Options]:
     last = saved.get("_last_obs")
     if last is not None and np.any(last < observations.low):
         raise ValueError("it was trained on rescaled observations; give VecNormalize norm_obs=False")
-    if version == 1:
-        return [Options(games[0])]
-    # House tables of both games have the same spaces, but each observation says which it is from.
     if "table" in ours:
-        games = [ours["table"]["game"]]
-    elif last is not None:
-        games = [GAMES[int(flag)] for flag in np.unique(last[:, HOUSE_FEATURES["black_jack"]] > 0)]
-    return [Options(game, rules={}) for game in games]
+        return [Options(**ours["table"])]
+    if last is None or version == 1:
+        return tables
+    games = set(map(_game_seen_in, last))
+    return [table for table in tables if table.game in games]
+
+
+def _table_of(game: str, version: int | None) -> Options:
+    """One with this version of the observation, if the game has any."""
+    return Options(game, SEATS_SHOWN + 1 if version == 3 else 2, rules={} if version == 2 else None)
+
+
+def _game_seen_in(observation: np.ndarray) -> str:
+    """From version 2 on, all the games have the same spaces, and each but the first has a flag of its own."""
+    flags = HOUSE_FEATURES | FURTHER_FEATURES
+    return next((game for game in GAMES[1:] if observation[flags[game]].any()), GAMES[0])
 
 
 def _actor_of(saved: dict[str, Any], weights: Any, options: Options) -> Actor:
