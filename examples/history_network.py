@@ -8,7 +8,7 @@ Without the GRU it is the supplied `mlp`, so the two together show what the hist
 import torch
 from torch import nn
 
-SEATS, ACTIONS, MOST_TAKEN = 6, 65, 8  # Action 64 is a penalty.
+SEATS, ACTIONS, MOST_TAKEN = 6, 65, 8  # Action 64 is a penalty. Any further seats count as the sixth.
 
 
 class HistoryNetwork(nn.Module):
@@ -27,7 +27,8 @@ class HistoryNetwork(nn.Module):
     def forward(self, observation, history):
         # The newest event is last. Padding is -1, so adding 1 gives it row 0 of each embedding.
         seat, action, taken = (history[:, -self.events :] + 1).unbind(2)
-        events = self.seat(seat) + self.action(action) + self.taken(taken.clamp(max=1 + MOST_TAKEN))
+        seat, taken = seat.clamp(max=SEATS), taken.clamp(max=1 + MOST_TAKEN)
+        events = self.seat(seat) + self.action(action) + self.taken(taken)
         _, memory = self.gru(events)
         hidden = self.hidden(self.seen(observation) + self.recalled(memory[0]))
         return self.logits(hidden), torch.sigmoid(self.value(hidden))

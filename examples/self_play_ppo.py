@@ -1,6 +1,7 @@
 """Self-play PPO in one file, on `Batch`, for people who want to change the algorithm itself.
 
-One network plays every seat of many tables. To change only the network, use `eights train --network`.
+One network plays every seat of many tables. To change only the network, its critic or its loss, use
+`eights train --network`.
 """
 
 import argparse
@@ -31,20 +32,20 @@ class Network(nn.Module):
         return self.logits(hidden), self.value(hidden).sigmoid().squeeze(1)
 
 
-def think(network, observation, mask):
+def policy_and_value(network, observation, mask):
     """The policy over the legal moves, and the mover's chance of winning."""
     logits, value = network(observation)
     return Categorical(logits=logits.masked_fill(~mask, -1e9), validate_args=False), value
 
 
 @torch.no_grad()
-def play(network, batch):
+def collect_rollout(network, batch):
     """Step every table, and return all that happened, as steps × tables."""
     steps = []
     for _ in range(ROLLOUT_STEPS):
         # The batch reuses its arrays, so these are copies.
         observation, mask, seat = map(torch.tensor, (batch.observation, batch.action_mask, batch.turn))
-        policy, value = think(network, observation, mask)
+        policy, value = policy_and_value(network, observation, mask)
         action = policy.sample()
         rewards, done = map(torch.tensor, batch.step(action.numpy()))
         steps.append((observation, mask, action, policy.log_prob(action), value, seat, rewards > 0, done))
@@ -57,26 +58,27 @@ def advantages_of(values, seats, won, done):
     A seat's last decision in an unfinished game has nothing to be compared with, and gets 0.
     """
     advantages = torch.zeros_like(values)
-    ahead = torch.full(won.shape[1:], torch.nan)  # By table and seat: the λ-return of what comes next.
+    next_return = torch.full(won.shape[1:], torch.nan)  # By table and seat: the λ-return of what follows.
     for step in reversed(range(ROLLOUT_STEPS)):
-        ahead = torch.where(done[step, :, None], won[step].float(), ahead)
+        next_return = torch.where(done[step, :, None], won[step].float(), next_return)
         seat = seats[step, :, None].long()
-        advantages[step] = (ahead.gather(1, seat).squeeze(1) - values[step]).nan_to_num()
-        ahead.scatter_(1, seat, (values[step] + GAE_LAMBDA * advantages[step])[:, None])
+        advantages[step] = (next_return.gather(1, seat).squeeze(1) - values[step]).nan_to_num()
+        next_return.scatter_(1, seat, (values[step] + GAE_LAMBDA * advantages[step])[:, None])
     return advantages
 
 
-def learn(network, optimizer, rollout):
+def update(network, optimizer, rollout):
     """One pass, with each step as a minibatch. Fresh games cost less than a second pass over old ones."""
     observations, masks, actions, old_log_probs, values, *outcomes = rollout
     advantages = advantages_of(values, *outcomes)
-    targets, advantages = (values + advantages).clamp(0, 1), advantages / advantages.std()
+    returns, advantages = (values + advantages).clamp(0, 1), advantages / advantages.std()
     for step in torch.randperm(ROLLOUT_STEPS):
-        policy, value = think(network, observations[step], masks[step])
+        policy, value = policy_and_value(network, observations[step], masks[step])
         ratio = (policy.log_prob(actions[step]) - old_log_probs[step]).exp()
-        gain = torch.minimum(ratio * advantages[step], ratio.clamp(1 - CLIP, 1 + CLIP) * advantages[step])
-        surprise = nn.functional.binary_cross_entropy(value, targets[step])
-        loss = -gain.mean() + VALUE_WEIGHT * surprise - ENTROPY_WEIGHT * policy.entropy().mean()
+        clipped = ratio.clamp(1 - CLIP, 1 + CLIP)
+        policy_loss = -torch.minimum(ratio * advantages[step], clipped * advantages[step]).mean()
+        value_loss = nn.functional.binary_cross_entropy(value, returns[step])
+        loss = policy_loss + VALUE_WEIGHT * value_loss - ENTROPY_WEIGHT * policy.entropy().mean()
         optimizer.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
@@ -90,7 +92,7 @@ def main(decisions, out):
     optimizer = torch.optim.Adam(network.parameters())
     for done in range(0, decisions, TABLES * ROLLOUT_STEPS):
         optimizer.param_groups[0]["lr"] = LEARNING_RATE * (1 - done / decisions)
-        learn(network, optimizer, play(network, batch))
+        update(network, optimizer, collect_rollout(network, batch))
 
     out.mkdir(parents=True, exist_ok=True)
     export(network, out / "opponent.onnx", game="crazy_eights")

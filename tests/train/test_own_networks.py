@@ -12,6 +12,7 @@ from training import ROLLOUT, TINY, checkpoint_in, contents, flags, ppo_for, ref
 
 from eights.agents import load
 from eights.agents.networks.opponent_file import OpponentFile
+from eights.agents.user_code import named_object
 from eights.arena import evaluate
 from eights.cli import main
 from eights.engine import MOVES, Batch, Game
@@ -182,9 +183,17 @@ def test_dropout_is_off_and_batch_statistics_and_frozen_weights_stay_as_they_are
 
 
 @pytest.mark.parametrize(
-    "table", [{"game": "crazy_eights"}, {"game": "both", "rules": "random", "tables": 1024}]
+    ("example", "table"),
+    [
+        ("card_network.py:CardNetwork", {"game": "crazy_eights"}),
+        ("card_network.py:CardNetwork", {"game": "both", "rules": "random", "tables": 1024}),
+        ("critic_network.py:CriticNetwork", {"game": "uno", "players": 10}),
+        ("history_network.py:HistoryNetwork", {"game": "uno", "players": 10}),
+    ],
 )
-def test_the_card_network_learns_at_any_table_on_two_threads(table, monkeypatch):
+def test_an_example_network_learns_at_any_table(example, table, monkeypatch):
     monkeypatch.setattr("eights.engine.compiling.threads.thread_count", lambda: 2)
-    network, before = one_update(runpy.run_path(str(EXAMPLES / "card_network.py"))["CardNetwork"], **table)
-    assert not network.module.powers.equal(before["powers"])
+    network, before = one_update(named_object(str(EXAMPLES / example)), **table)
+    unchanged = {name for name, weight in network.module.state_dict().items() if weight.equal(before[name])}
+    assert {name for name in unchanged if not name.startswith(("all_seeing", "other_moves"))} == set()
+    assert "all_seeing.card.weight" not in unchanged
