@@ -9,13 +9,13 @@ from measure import against_itself, print_table, win_rate
 
 from eights.agents import LEVELS, load
 from eights.engine import Batch
-from eights.engine.rules.variants import GAMES
 
 KINDS = {
     "crazy_eights": {"hand": {"match": False}, "match": {"match": True}},
     "black_jack": {"auto calls": {"calls": "auto"}, "manual calls": {"calls": "manual"}},
 }
 LOOSE_STEPS, LOOSE_SHARE = 60, 0.5
+LONG_HAND = 300
 FEWEST_POSITIONS = 400  # For a tenth of the scale to count.
 
 
@@ -48,6 +48,15 @@ def worst_tenth(agent: str, size: int, seed: int, table: dict[str, Any]) -> floa
     return max(abs(each.mean()) for each in by_tenth if len(each) >= FEWEST_POSITIONS)
 
 
+def long_hands_beside_greedy(agent: str, hands: int, seed: int, table: dict[str, Any]) -> float:
+    """The share that pass `LONG_HAND` moves, with `greedy` in one seat and the agent in the others."""
+    batch = Batch(size=hands, seed=seed, redeal=False, max_moves=LONG_HAND + 1, **table)
+    player, greedy = load(agent), load("greedy", seed)
+    while not batch.over.all():
+        batch.step(np.where(batch.turn == 0, greedy.act_batch(batch), player.act_batch(batch)))
+    return (batch.tables().moves > LONG_HAND).mean()
+
+
 def main(game: str, agent: str, games: int, seed: int) -> None:
     tables, rows = dict(tables_of(game)), []
     for name, table in tables.items():
@@ -56,6 +65,9 @@ def main(game: str, agent: str, games: int, seed: int) -> None:
         rows.append([name, wins, *against_itself(agent, count // 10, seed, **table)])
     head = ["Table", "greedy", "Moves in a hand against itself", "Capped or blocked"]
     print_table(f"{games:,} games, or {games // 4:,} matches; a tenth as many against itself", head, rows)
+
+    share = long_hands_beside_greedy(agent, games, seed, list(tables.values())[2])
+    print(f"\nWith greedy and three of it, {share:.1%} of {games:,} hands pass {LONG_HAND} moves.")
 
     rivals, table = ["random", "greedy", "tips"], next(iter(tables.values()))
     rows = [
@@ -74,7 +86,7 @@ def main(game: str, agent: str, games: int, seed: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("game", choices=GAMES)
+    parser.add_argument("game", choices=list(KINDS))
     parser.add_argument("--agent", default="champion", help="or an .onnx file")
     parser.add_argument("--games", type=int, default=40_000, help="for each figure")
     parser.add_argument("--seed", type=int, default=7001)

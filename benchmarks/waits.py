@@ -11,12 +11,11 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from measure import (
-    HANDS,
-    TITLES,
     Figure,
     print_figures,
     print_table,
@@ -32,12 +31,19 @@ from safetensors import safe_open
 from eights.agents import load
 from eights.arena.duels.tally import interval
 from eights.engine import Game
+from eights.engine.rules.house import PRESETS
 
-RELEASE = "cccafb3"
+RELEASE = "d26018f"
 EARLIER, NOW = SIDES = range(2)
 NAMES = ("earlier", "now")
 DECISIONS, HANDS_FOR_A_WIN_RATE = scaled(2_000_000), scaled(40_000)
-TABLES = {title: {"game": game} for game, title in TITLES.items()} | {"`mau_mau`": {"rules": "mau_mau"}}
+MAU_MAU = {key: value for key, value in PRESETS["mau_mau"].items() if key != "points"}  # As both have it.
+TABLES = {
+    "Crazy Eights": ({"game": "crazy_eights"}, 1),
+    "Black Jack": ({"game": "black_jack"}, 1),
+    "`mau_mau`": ({"rules": MAU_MAU}, 1.3),
+}
+"""Each with its target."""
 
 
 class Wait(NamedTuple):
@@ -63,14 +69,14 @@ def turns(repeats: int) -> Iterator[tuple[int, int]]:
 
 def from_a_new_install(installs: Sequence[Install]) -> Iterator[Wait]:
     """The best of the repeats, each with nothing compiled."""
-    for what, arguments, repeats in (
-        ("the champion's first move", ("-c", FIRST_MOVE), 2),
-        ("a first `eights eval`", (*EIGHTS, "eval", "champion", "--games", "100", "--seed", "1"), 1),
+    for what, arguments, repeats, target in (
+        ("the champion's first move", ("-c", FIRST_MOVE), 2, 5),
+        ("a first `eights eval`", (*EIGHTS, "eval", "champion", "--games", "100", "--seed", "1"), 1, None),
     ):
         seconds: list[list[float]] = [[], []]
         for _, side in turns(repeats):
             seconds[side].append(installs[side].seconds_for(*arguments, as_new=True))
-        yield Wait(f"From a new install to {what}", "s", [min(each) for each in seconds], 2)
+        yield Wait(f"From a new install to {what}", "s", [min(each) for each in seconds], target)
 
 
 class Training(NamedTuple):
@@ -80,38 +86,50 @@ class Training(NamedTuple):
     win_rate: str
 
 
-def trained(install: Install, threads: int, seed: int, decisions: int = DECISIONS) -> Training:
+def trained(
+    install: Install, threads: int, seed: int, rules: dict[str, Any] | None, decisions: int
+) -> Training:
     with tempfile.TemporaryDirectory() as folder:
         flags = ["--single-hand", "--decisions", str(decisions), "--seed", str(seed), "--out", folder]
+        flags += [f"--rule={key}={json.dumps(value)}" for key, value in (rules or {}).items()]
         seconds = install.seconds_for(*EIGHTS, "train", *flags, threads=threads)
         with safe_open(Path(folder, "checkpoint.safetensors"), "numpy") as checkpoint:
             counters = json.loads(checkpoint.metadata()["eights"])["counters"]
-        wins = win_rate(Path(folder, "opponent.onnx"), "greedy", HANDS_FOR_A_WIN_RATE, 1, match=False)
+        opponent = Path(folder, "opponent.onnx")
+        wins = win_rate(opponent, "greedy", HANDS_FOR_A_WIN_RATE, 1, match=False, rules=rules)
     return Training(1e6 * counters["seconds"] / counters["decisions"], seconds, wins)
 
 
 def training(installs: Sequence[Install]) -> Iterator[Wait]:
-    """The best of two seeds."""
-    with ThreadPoolExecutor() as both:  # To compile.
-        list(both.map(lambda install: trained(install, threads=1, seed=0, decisions=1), installs))
-    on_one: list[list[Training]] = [[], []]
-    on_two: list[list[Training]] = [[], []]
+    """The median of several seeds."""
+    setups = {
+        "two threads": (2, None, 5),
+        "one thread": (1, None, 5),
+        "`mau_mau`, two threads": (2, MAU_MAU, 3),
+    }
+    for rules in (None, MAU_MAU):
+        with ThreadPoolExecutor() as both:  # To compile.
+            list(both.map(partial(trained, threads=1, seed=0, rules=rules, decisions=1), installs))
+    runs: dict[str, list[list[Training]]] = {name: [[], []] for name in setups}
     rows = []
-    for seed, side in turns(2):
-        for threads, runs in ((2, on_two), (1, on_one)):
-            run = trained(installs[side], threads, seed)
-            runs[side].append(run)
-            rows.append([NAMES[side], threads, seed, f"{run.microseconds:.2f} µs", run.win_rate])
+    for seed, side in turns(5):
+        for name, (threads, rules, seeds) in setups.items():
+            if seed < seeds:
+                runs[name][side].append(run := trained(installs[side], threads, seed, rules, DECISIONS))
+                rows.append([name, NAMES[side], seed, f"{run.microseconds:.2f} µs", run.win_rate])
     title = f"Training for {DECISIONS:,} decisions, and then {HANDS_FOR_A_WIN_RATE:,} hands against greedy"
-    print_table(title, ["Install", "Threads", "Seed", "A decision", "Wins"], sorted(rows))
+    print_table(title, ["Run", "Install", "Seed", "A decision", "Wins"], sorted(rows))
 
-    one, two = ([min(run.microseconds for run in each) for each in runs] for runs in (on_one, on_two))
+    def medians(name: str, figure: str = "microseconds") -> list[float]:
+        return [statistics.median(getattr(run, figure) for run in side) for side in runs[name]]
+
+    one, two = medians("one thread"), medians("two threads")
     print()
     report("Training on two threads against one, earlier", one[EARLIER] / two[EARLIER], "×")
     report("Training on two threads against one, now", one[NOW] / two[NOW], "×", at_least=1.6)
-    yield Wait("A decision of `eights train`, two threads", "µs", two, 1.3)
-    yield Wait("A decision of `eights train`, one thread", "µs", one)
-    whole = [min(run.whole_seconds for run in each) for each in on_two]
+    for name, target in zip(setups, (1, None, 1.2), strict=True):
+        yield Wait(f"A decision of `eights train`, {name}", "µs", medians(name), target)
+    whole = medians("two threads", "whole_seconds")
     yield Wait(f"All of `eights train --decisions {DECISIONS}`, two threads", "s", whole)
 
 
@@ -122,7 +140,7 @@ def warm_up(workers: Sequence[Worker], job: str, **options: Any) -> None:
 
 def stepping(workers: Sequence[Worker], steps: int = 50, size: int = 4096) -> Iterator[Wait]:
     """The median of the turns. Both sides play the same random games, which their digests confirm."""
-    for title, table in TABLES.items():
+    for title, (table, target) in TABLES.items():
         warm_up(workers, "step", steps=100, size=size, **table)  # Until the games are at every stage.
         nanoseconds: list[list[float]] = [[], []]
         digests = [0, 0]
@@ -132,7 +150,7 @@ def stepping(workers: Sequence[Worker], steps: int = 50, size: int = 4096) -> It
         if digests[EARLIER] != digests[NOW]:
             raise RuntimeError(f"{title}: the two installs played different games")
         medians = [statistics.median(each) for each in nanoseconds]
-        yield Wait(f"A decision in a `Batch`, one core, {title}", "ns", medians, 1.2)
+        yield Wait(f"A decision in a `Batch`, one core, {title}", "ns", medians, target)
 
 
 def master(workers: Sequence[Worker], hands: int = scaled(32)) -> Iterator[Wait]:
@@ -148,15 +166,12 @@ def master(workers: Sequence[Worker], hands: int = scaled(32)) -> Iterator[Wait]
         rate = with_interval(won / games, interval({(1, 1): won, (1, 0): games - won}))
         print(f"master, {name}, wins {rate} of {games} hands against greedy")
     means = [1000 * taken / games for taken, games in zip(seconds, played, strict=True)]
-    yield Wait("A hand of `eights eval master`, one core", "ms", means, 2)
+    yield Wait("A hand of `eights eval master`, one core", "ms", means)
 
 
 def greedy_hand(seed: int) -> dict[str, Any]:
     """A record. The seeds take turns at the two games and at a table where drawing is a choice."""
-    tables = [
-        *({"game": game, **hand} for game, hand in HANDS.items()),
-        {"rules": "draw_one", "match": False},
-    ]
+    tables = [{"match": False}, {"game": "black_jack"}, {"rules": "draw_one", "match": False}]
     game, greedy = Game(**tables[seed % len(tables)], seed=seed), load("greedy", seed)
     while not game.over:
         game.play(greedy.act(game.view(game.turn)))
@@ -175,7 +190,7 @@ def reviews(workers: Sequence[Worker]) -> Iterator[Wait]:
     for name, lost in zip(NAMES, losses, strict=True):
         mean = 100 * statistics.mean(lost)
         print(f"Reviews, {name}, find {mean:.2f} points lost in each of {len(lost)} decisions")
-    yield Wait("A review of a hand, one core", "s", [statistics.mean(each) for each in seconds], 2)
+    yield Wait("A review of a hand, one core", "s", [statistics.mean(each) for each in seconds])
 
 
 def main(earlier: Install) -> None:

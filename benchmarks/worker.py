@@ -13,13 +13,13 @@ from eights.engine import Batch
 
 
 @functools.cache
-def _in_play(size: int, **table: Any) -> tuple[Batch, BuiltInAgent]:
-    return Batch(size=size, seed=0, **table), load("random", seed=0)
+def _in_play(size: int, table: str) -> tuple[Batch, BuiltInAgent]:
+    return Batch(size=size, seed=0, **json.loads(table)), load("random", seed=0)
 
 
 def step(steps: int, size: int = 4096, **table: Any) -> int:
     """Random play, going on from the last call. Returns a digest of where the games stand."""
-    batch, agent = _in_play(size, **table)
+    batch, agent = _in_play(size, json.dumps(table))
     for _ in range(steps):
         batch.step(agent.act_batch(batch))
     return zlib.crc32(batch.action_mask.tobytes())
