@@ -33,10 +33,21 @@ class EightsAgent:
 
     def __init__(self, agent: str | os.PathLike[str] | Agent = "champion") -> None:
         self.agent = load(agent) if isinstance(agent, str | os.PathLike) else agent
+        self._record: object = None  # RLCard keeps one list of actions for each game.
+        self._replay: _Replay | None = None
 
     def step(self, state: State) -> str:
         """Return one of the state's `raw_legal_actions`. The agent is not asked about a forced move."""
-        view = _view_of(state)
+        seen = state["raw_obs"]
+        if (
+            not isinstance(seen, Mapping)
+            or not {"hand", "target", "played_cards", "num_cards"} <= seen.keys()
+        ):
+            raise ValueError("EightsAgent plays only RLCard's uno, and this state is of another game")
+        earlier = self._replay if state["action_record"] is self._record else None
+        self._record, self._replay = state["action_record"], _replayed(state, earlier)
+
+        view = _view_of(state, self._replay)
         move = view["legal"][0] if len(view["legal"]) == 1 else self._ask(view)
         actions = [action for action in state["raw_legal_actions"] if _our_name(action) == move]
         if move in _WILD.values() and len(view["hand"]) > 1:
@@ -70,10 +81,8 @@ def _our_name(action: str) -> str:
     return _WILD.get(trait) or _FACES.get(trait, trait) + _colour(action)
 
 
-def _view_of(state: State) -> View:
+def _view_of(state: State, replay: "_Replay | None") -> View:
     seen = state["raw_obs"]
-    if not isinstance(seen, Mapping) or not {"hand", "target", "played_cards", "num_cards"} <= seen.keys():
-        raise ValueError("EightsAgent plays only RLCard's uno, and this state is of another game")
     hand = [_our_name(card) for card in seen["hand"]]
     pile = seen["played_cards"] or [_stand_in(seen["target"], hand)]  # A wild `target` has a stale colour.
     view = {
@@ -93,7 +102,7 @@ def _view_of(state: State) -> View:
         "skips": 0,
         "passes": 0,
     }
-    if replay := _replayed(state):
+    if replay:
         view |= {
             "starter": _our_name(pile[0]),
             "history": list(replay.history),
@@ -133,6 +142,7 @@ class _Replay(NamedTuple):
     direction: int
     hand_sizes: tuple[int, ...]
     history: tuple[dict[str, Any], ...] = ()
+    recorded: int = 0  # How many of RLCard's actions it has followed.
 
     def after(self, action: str, pile: list[str]) -> Iterator["_Replay"]:
         card = pile[self.laid] if self.laid < len(pile) else None
@@ -171,18 +181,21 @@ class _Replay(NamedTuple):
         return self._replace(turn=(self.turn + self.direction) % len(self.hand_sizes))
 
 
-def _replayed(state: State) -> _Replay | None:
-    """The record does not say which draws laid a card, so follow every way that fits the pile.
+def _replayed(state: State, earlier: _Replay | None) -> _Replay | None:
+    """The record does not say which draws laid a card, so follow every way, and keep one that fits the state.
 
     None fits after a reshuffle, which loses the pile.
     """
-    seen, pile = state["raw_obs"], state["raw_obs"]["played_cards"]
-    replays = [_after_starter(pile[0], seen["num_players"])] if pile else []
-    for seat, action in state["action_record"]:
+    seen, record, pile = state["raw_obs"], state["action_record"], state["raw_obs"]["played_cards"]
+    if not pile:
+        return None
+    replays = [earlier or _after_starter(pile[0], seen["num_players"])]
+    for seat, action in record[replays[0].recorded :]:
         following = (later for each in replays if each.turn == seat for later in each.after(action, pile))
         replays = list({each._replace(history=()): each for each in following}.values())
     now = len(pile), seen["current_player"], tuple(seen["num_cards"])
-    return next((each for each in replays if (each.laid, each.turn, each.hand_sizes) == now), None)
+    fitting = (each for each in replays if (each.laid, each.turn, each.hand_sizes) == now)
+    return next((each._replace(recorded=len(record)) for each in fitting), None)
 
 
 def _after_starter(card: str, players: int) -> _Replay:

@@ -33,16 +33,16 @@ class Spy:
 def questions(games=20):
     """Yield each view and its answer, RLCard's game, the action, and who truly laid each card of the pile."""
     env, spy = rlcard.make("uno", {"seed": 0}), Spy()
-    agent = EightsAgent(spy)
+    agents = [EightsAgent(spy), EightsAgent(spy)]
     for _ in range(games):
         (state, seat), layers = env.reset(), []
         while not env.is_over() and env.game.dealer.deck[4:]:  # Before any reshuffle.
             spy.asked.clear()
-            action = agent.step(state)
+            action = agents[seat].step(state)
             assert action in state["raw_legal_actions"]
             for view, move in spy.asked:
                 yield view, move, env.game, action, layers
-            state, next_seat = env.step(action, agent.use_raw)
+            state, next_seat = env.step(action, EightsAgent.use_raw)
             layers += [seat] * (len(env.game.round.played_cards) - 1 - len(layers))
             seat = next_seat
 
@@ -61,18 +61,25 @@ def test_a_view_is_true_even_where_rlcard_shows_a_stale_colour():
 
 
 def test_the_history_has_the_cards_that_draws_laid_and_the_pick_ups():
-    credited_truly, moves = [], set()
+    moves = set()
     for view, _, _, _, layers in questions():
         laid = [event for event in view["history"] if len(event["move"]) == 2]
         assert [view["starter"], *(event["move"] for event in laid)] == [*view["discards"], view["top"]]
         for seat, held in enumerate(view["hand_sizes"]):
             own = [event for event in view["history"] if event["seat"] == seat]
             assert held == 7 + sum(event.get("took", 0) - (len(event["move"]) == 2) for event in own)
-        credited_truly += [event["seat"] == seat for event, seat in zip(laid, layers, strict=False)]
+        assert [event["seat"] for event in laid][: len(layers)] == layers
         moves |= {(event["move"], event.get("took")) for event in view["history"]}
     assert {("draw", 0), ("draw", 1), ("draw", 2), ("draw", 4), ("pass", None)} <= moves
-    # Where both seats drew and one of them laid a card, the state does not always tell which.
-    assert sum(credited_truly) > 0.9 * len(credited_truly)
+
+
+def test_it_can_join_a_game_that_is_under_way():
+    env, spy = rlcard.make("uno", {"seed": 0}), Spy()
+    state, _ = env.reset()
+    while len(state["action_record"]) < 12 or len(state["legal_actions"]) == 1:
+        state, _ = env.step(min(state["legal_actions"]))
+    EightsAgent(spy).step(state)
+    assert len(spy.asked[0][0]["history"]) >= 12
 
 
 def test_a_wild_card_is_laid_with_the_colour_that_the_agent_names():
