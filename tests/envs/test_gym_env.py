@@ -19,6 +19,7 @@ TABLES = [
     ("crazy_eights", {"players": 3, "match": False, "rules": "mau_mau"}),
     ("black_jack", {}),
     ("black_jack", {"players": 6, "calls": "manual", "max_moves": 300}),
+    ("uno", {"players": 3}),
     ("crazy_eights", {"players": 10, "match": False, "rules": {"packs": 2}}),
 ]
 
