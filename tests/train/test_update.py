@@ -25,6 +25,15 @@ def test_each_epoch_has_every_decision_once_with_its_own_moves(minibatch_size, s
         torch.testing.assert_close(policy.log_prob(each.action), each.old_log_prob)
 
 
+@pytest.mark.parametrize("network_name", [None, "mlp"])
+def test_a_minibatch_may_be_empty_as_when_rivals_are_to_move_at_every_table(network_name):
+    ppo = ppo_for(Settings(**TINY, network_name=network_name))
+    (samples,) = ppo.collect_rollout().steps[0]
+    nothing = samples.take(torch.arange(0))
+    assert len(ppo.network.evaluate(nothing.inputs)[0].sample(torch.empty(0))) == 0
+    assert not any(ppo.gradient_step([nothing], 0.01).values())
+
+
 @pytest.mark.parametrize("limit", [1e-3, 1e3])
 def test_a_gradient_is_cut_to_max_grad_norm(limit):
     ppo = ppo_for(Settings(**TINY, max_grad_norm=limit))

@@ -131,8 +131,8 @@ def load_checkpoint(path: Path) -> Checkpoint:
 
 def _migrated(stored: dict[str, Any]) -> dict[str, Any]:
     """An earlier release's settings lack those that came later, and may write a card twice in a `pack`."""
-    settings = {"draw_budget": "none", "house_observation": 2} | without_retired(stored)
-    for changes in (*listed(settings.get("rules")), settings.get("rule")):
+    settings: dict[str, Any] = {"draw_budget": "none", "house_observation": 2} | without_retired(stored)
+    for changes in listed([settings.get("rules"), settings.get("rule")]):
         for key in changes if isinstance(changes, dict) else ():
             if plain_word(key) == "pack":
                 changes[key] = _written_once(changes[key])

@@ -70,25 +70,23 @@ class Categorical:
 
     def __init__(self, logits: Tensor, inputs: Inputs) -> None:
         decision, zeros = inputs.decision, logits.new_zeros(inputs.size)
-        with torch.no_grad():
-            largest = zeros.scatter_reduce(0, decision, logits, "amax", include_self=False)
-        shifted = logits - largest.gather(0, decision)
-        totals = zeros.scatter_add(0, decision, shifted.exp())
-        self.inputs, self.log_probs = inputs, shifted - totals.log().gather(0, decision)
+        self._counts = decision.new_zeros(inputs.size).scatter_add_(0, decision, torch.ones_like(decision))
+        largest = torch.segment_reduce(logits.detach(), "max", lengths=self._counts, unsafe=True)
+        shifted = logits - largest.index_select(0, decision)
+        totals = zeros.index_add(0, decision, shifted.exp())
+        self.inputs, self.log_probs = inputs, shifted - totals.log().index_select(0, decision)
 
     def sample(self, uniform: Tensor) -> Tensor:
         """An action for each decision, given a random number from 0 to 1 for each."""
-        decision = self.inputs.decision
-        counts = decision.new_zeros(self.inputs.size).scatter_add_(0, decision, torch.ones_like(decision))
-        last = counts.cumsum(0) - 1
+        last = self._counts.cumsum(0) - 1
         cumulative = self.log_probs.exp().cumsum(0, dtype=torch.float64)
-        moves = torch.searchsorted(cumulative, cumulative[last] - uniform).clamp(last - counts + 1, last)
-        return self.inputs.action[moves]
+        moves = torch.searchsorted(cumulative, cumulative.index_select(0, last) - uniform)
+        return self.inputs.action.index_select(0, moves.clamp(last - self._counts + 1, last))
 
     def log_prob(self, action: Tensor) -> Tensor:
         decision, zeros = self.inputs.decision, self.log_probs.new_zeros(len(action))
-        is_played = self.inputs.action == action.gather(0, decision)
-        return zeros.scatter_add(0, decision, self.log_probs.where(is_played, 0))
+        is_played = self.inputs.action == action.index_select(0, decision)
+        return zeros.index_add(0, decision, self.log_probs.where(is_played, 0))
 
     def total_entropy(self) -> Tensor:
         return -(self.log_probs.exp() @ self.log_probs)

@@ -98,9 +98,8 @@ class SuppliedNetwork(ActorCritic):
         if self.has_extra_loss:
             policy, outputs = self.evaluate(inputs)
             action = policy.sample(torch.full((inputs.size,), 0.5))
-            batch = _minibatch(
-                inputs, outputs, action, policy.log_prob(action).detach(), torch.randn(inputs.size)
-            )
+            log_prob, advantages = policy.log_prob(action).detach(), torch.randn(inputs.size)
+            batch = _minibatch(inputs, outputs, action, log_prob, advantages)
             with blaming("the network's extra_loss failed"):
                 named_losses(self.module, batch)
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from ...engine.compiling.threads import in_parallel
 from ..networks.actor_critic import ActorCritic, Inputs, Rows
@@ -53,7 +53,7 @@ class Samples(NamedTuple):
 
 class Rollout(NamedTuple):
     steps: list[list[Samples]]  # Each has a part for each thread.
-    played: Transitions
+    played: Transitions  # Who moved, and what came of it.
     explained_variance: float
 
     @property
@@ -122,7 +122,7 @@ class PPO:
     # The advantages
 
     def advantages_and_returns(self, played: Transitions, values: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """And where they are valid. All are steps × tables."""
+        """The advantages, the returns, and where both are valid. All are steps × tables."""
         rewards = self.shaping.rewards(played)
         advantages, valid = gae(
             played.seat, values, rewards, played.done, played.off_policy, self.settings.gae_lambda
@@ -139,7 +139,8 @@ class PPO:
 
     def loss(self, samples: Samples, entropy_weight: float) -> tuple[Tensor, dict[str, Tensor]]:
         """The loss, and what is logged of it. All are sums over decisions, so that threads' parts add up."""
-        settings, (inputs, action, old_log_prob, advantages, returns, valid) = self.settings, samples
+        settings = self.settings
+        inputs, action, old_log_prob, advantages, returns, valid = samples
         policy, outputs = self.network.evaluate(inputs)
 
         # An off-policy move may have had no chance at all. It is not valid, but its ratio must be finite.
@@ -147,20 +148,18 @@ class PPO:
         ratio = log_ratio.exp()
         clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
         policy_loss = -torch.minimum(ratio * advantages, clipped * advantages).sum()
-        value_loss = binary_cross_entropy_with_logits(outputs.value_logit, returns, valid, reduction="sum")
+        value_loss = cross_entropy(outputs.value_logit, returns, valid, reduction="sum")
         entropy = policy.total_entropy()
         loss = policy_loss + settings.value_weight * value_loss - entropy_weight * entropy
         logged = {"policy_loss": policy_loss, "value_loss": value_loss, "entropy": entropy}
 
         if self.network.has_critic:
-            critic_loss = binary_cross_entropy_with_logits(
-                outputs.critic_logit, returns, valid, reduction="sum"
-            )
-            loss, logged["critic_loss"] = loss + settings.value_weight * critic_loss, critic_loss
-        for name, mean in self.network.extra_losses(
-            inputs, outputs, action, old_log_prob, advantages
-        ).items():
-            loss, logged[name] = loss + mean * inputs.size, mean * inputs.size
+            logged["critic_loss"] = cross_entropy(outputs.critic_logit, returns, valid, reduction="sum")
+            loss += settings.value_weight * logged["critic_loss"]
+        extra_losses = self.network.extra_losses(inputs, outputs, action, old_log_prob, advantages)
+        for name, mean in extra_losses.items():
+            logged[name] = mean * inputs.size
+            loss += logged[name]
 
         with torch.no_grad():
             logged["approx_kl"] = (ratio - 1 - log_ratio).sum()
@@ -172,7 +171,8 @@ class PPO:
     def update(self, rollout: Rollout, fraction_done: float) -> dict[str, float]:
         """Learn from a rollout, and return its metrics."""
         settings = self.settings
-        learning_rate = self.optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - fraction_done)
+        learning_rate = settings.learning_rate * (1 - fraction_done)
+        self.optimizer.param_groups[0]["lr"] = learning_rate
         entropy_weight = settings.entropy + (settings.final_entropy - settings.entropy) * fraction_done
 
         logged = defaultdict(list)
@@ -201,6 +201,8 @@ class PPO:
                 yield in_parallel(samples.take, rows.tensor_split(len(self.envs)))
 
     def gradient_step(self, minibatch: list[Samples], entropy_weight: float) -> dict[str, Tensor]:
+        """Backpropagate, clip the gradient and step the optimiser. Return the minibatch's metrics."""
+
         def backward(samples: Samples) -> tuple[Tensor, dict[str, Tensor]]:
             loss, logged = self.loss(samples, entropy_weight)
             gradients = torch.autograd.grad(loss, self.weights, materialize_grads=True)
