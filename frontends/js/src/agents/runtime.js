@@ -27,10 +27,12 @@ async function imported() {
 
 /**
  * Left to fetch this itself, the runtime would never try a second time, nor find it under Vite 6's dev server.
- * Under Vite 8's and under webpack there is no file at our address, and the runtime does find its own.
+ * Under Vite 8's and under Next.js there is no file at our address, and the runtime does find its own.
  */
 async function webAssembly() {
-  const response = await fetch(webAssemblyAddress());
+  const address = webAssemblyAddress();
+  if (address.protocol === "file:") return undefined; // As Turbopack leaves it.
+  const response = await fetch(address);
   if (response.status >= 500) throw new Error(`cannot fetch ${response.url}: HTTP ${response.status}`);
   const isThere = response.ok && !response.headers.get("content-type")?.startsWith("text/html");
   return isThere ? response.arrayBuffer() : undefined;
