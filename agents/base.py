@@ -58,8 +58,7 @@ class BuiltInAgent(ABC):
         """
         self._check_table(batch.kinds[0])
         actions, rows = np.zeros(batch.size, np.int64), np.flatnonzero(batch.legal_sets())
-        if len(rows):
-            actions[rows] = self._choose(batch.tables(), rows)
+        actions[rows] = choose(self, batch.tables(), rows)
         return actions
 
     @abstractmethod
@@ -105,7 +104,7 @@ class KnownPolicyAgent(BuiltInAgent):
 
 
 def choose(agent: BuiltInAgent, tables: Tables, rows: Rows) -> Actions:
-    return agent._choose(tables, rows)
+    return agent._choose(tables, rows) if len(rows) else np.empty(0, np.int64)
 
 
 def policy_of(agent: KnownPolicyAgent, tables: Tables, rows: Rows) -> Probabilities:
