@@ -15,7 +15,7 @@ from .self_play import Transitions
 
 FIRST_DRAW_PRICE, CHEAPEST_DRAW, DEAREST_DRAW = 0.1, 0.02, 0.3
 DRAW_RISE, DRAW_FALL = 0.25, 0.04  # The most in a rollout. Hoarding is learned quickly, and unlearned slowly.
-DRAW_SURCHARGE = 0.5  # The share of its price that a draw costs more, for each before it in the turn.
+DRAW_SURCHARGE = 0.3  # The share of its price that a draw costs more, for each before it in the turn.
 
 LONG_HAND = 300  # Moves. At any standard table, about 4% of the hands between simple bots pass it.
 USUAL_LONG_HANDS = 0.05  # While no more than this share do, stalling is free.
@@ -37,7 +37,9 @@ class Shaping:
         self._kind = torch.tensor(np.resize(kinds, settings.tables), device=settings.device)
         self._draw_budget, self._average = settings.draw_budget, average
         self.stalling_weights = torch.zeros(len(numbers), device=settings.device)
-        self.draw_prices = self.stalling_weights + FIRST_DRAW_PRICE * (settings.draw_budget != "none")
+        # A trained network would unlearn its good draws before a high price had fallen.
+        first_price = CHEAPEST_DRAW if settings.init else FIRST_DRAW_PRICE
+        self.draw_prices = self.stalling_weights + first_price * (settings.draw_budget != "none")
         self._hands_capped = self._hands_ended = 0.0
 
     def state_dict(self) -> dict[str, Tensor]:
