@@ -7,10 +7,12 @@ import threading
 
 import pytest
 import uvicorn
+from page_tables import thrown_away
 from playwright.sync_api import expect, sync_playwright
 
 from eights.agents import load
 from eights.frontends.server import create_app
+from eights.frontends.table.hand_review import review_part
 from eights.frontends.table.human_game import HumanGame
 from eights.frontends.table.saves import Saves, key_path
 
@@ -70,8 +72,14 @@ class Server:
         self.start(query)
 
 
+@pytest.fixture(scope="session")
+def compiled():
+    """After a change to the engine, a first move or review could outlast a test's patience."""
+    review_part(thrown_away(), 0)
+
+
 @pytest.fixture
-def server(agents):
+def server(agents, compiled):
     server = Server(agents)
     yield server
     server.stop()
