@@ -344,7 +344,7 @@ def _fitted(rules: Rules) -> Rules:
     deck, unchanged = rules.deck.kinds, {"pick_up": (0,) * CARD_IDS, "points": rules.variant.points}
     rules = replace(rules, wild=rules.wild | JOKERS, names_suit=rules.names_suit | JOKERS)
     sets = {key: getattr(rules, key) & deck for key in _CARD_KEYS if key not in unchanged}
-    amounts = {
+    amounts: dict[str, Any] = {
         key: tuple(
             amount if deck >> card & 1 else rest[card] for card, amount in enumerate(getattr(rules, key))
         )

@@ -192,8 +192,8 @@ def _drawing(rules: Rules) -> str:
 
 
 def _calls(options: Options) -> Iterator[str]:
-    if options.calls == "auto":
-        yield '"Last card" is called for every player.'
+    if options.variant.last_call and options.calls != "manual":
+        yield f'"{options.variant.last_call}" is called for every player.'
     if options.calls == "manual":
         yield 'Call "Last card" when your turn leaves you with one card.'
         yield f"Open a turn with your only card without that call, and you take {PENALTY_CARDS} cards."

@@ -18,6 +18,9 @@ class Variant:
     match: bool | None
     """Whether a game is a match unless it is told. None in a game with no scores, which is one hand."""
     has_calls: bool = False
+    """Whether players may be made to call for themselves."""
+    last_call: str | None = None
+    """What is called for a player who has one card left."""
     deck: Bag | None = None
     """A pack of its own, which no key changes."""
     deck_words: str = ""
@@ -46,8 +49,8 @@ _UNO_WORDS = (
 
 VARIANTS = (
     Variant("crazy_eights", "Crazy Eights", PLAYING_CARDS, _EIGHTS_POINTS, match=True, action_count=58),
-    Variant("black_jack", "Black Jack", PLAYING_CARDS, _EIGHTS_POINTS, match=None, has_calls=True),
-    Variant("uno", "UNO", UNO_CARDS, _UNO_POINTS, match=False, deck=_UNO_DECK, deck_words=_UNO_WORDS),
+    Variant("black_jack", "Black Jack", PLAYING_CARDS, _EIGHTS_POINTS, match=None, has_calls=True, last_call="Last card"),
+    Variant("uno", "UNO", UNO_CARDS, _UNO_POINTS, match=False, last_call="UNO", deck=_UNO_DECK, deck_words=_UNO_WORDS),
 )
 GAMES = tuple(variant.name for variant in VARIANTS)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...engine import Game
 from ...engine.narration import Event, card_in_words, does, is_card, play_and_narrate
-from .words import AUTOMATIC_CALLS, CARDS, LAST_CARD, PERSON, SEAT_NAMES
+from .words import CARDS, LAST_CARD, PERSON, SEAT_NAMES
 
 _CALLS = {"call:last_card": LAST_CARD, "call:cards": CARDS}
 _RESHUFFLE = "The stock has run out, and the pile is shuffled into a new one."
@@ -66,7 +66,7 @@ def standing_calls(game: Game, view: dict[str, Any]) -> list[str | None]:
 
 
 def _automatic_call(game: Game) -> str | None:
-    return None if game.options.calls == "manual" else AUTOMATIC_CALLS.get(game.name)
+    return None if game.options.calls == "manual" else game.options.variant.last_call
 
 
 def _event(seat: int | None, move: str, text: str) -> Event:

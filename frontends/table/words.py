@@ -11,8 +11,6 @@ PERSON = 0
 SEAT_NAMES = (YOU, "Fox", "Owl", "Hare", "Otter", "Wren", "Lynx", "Mole", "Stoat", "Heron")
 
 LAST_CARD, CARDS = "Last card", "Cards"
-AUTOMATIC_CALLS = {"black_jack": LAST_CARD, "uno": "UNO"}
-"""What is called for a player who is down to one card, unless the players make their own calls."""
 
 _PAST_TENSE = {"skip": "missed", "draw": "drew", "penalty": "took"}
 
