@@ -106,7 +106,7 @@ class Memory:
         if not is_implied(given):
             event = validated(Event, given, "bad event", naming=self._options.naming)
             with _refusing("bad event: "):
-                self._add(event)
+                self._add(event, self._surely_in_pile)
 
     def correct(self, hand_sizes: Sequence[int], debt: int = 0) -> None:
         """Take these figures, after something that Eights has no move for.
@@ -201,15 +201,15 @@ class Memory:
         event = validated(Event, saved, "bad event", naming=self._options.naming)
         if event.move in _TAKING and event.took is None:
             raise ValueError("took: is required")
-        return self._add(event)
+        return self._add(event, [])  # Version 1 took more copies in the pile than there are.
 
-    def _add(self, event: Event) -> None:
+    def _add(self, event: Event, in_pile: list[int]) -> None:
         """A `ValueError` says why the event cannot have happened."""
         if event.seat >= self._options.players:
             raise ValueError(f"seat: there is no seat {event.seat} at a table of {self._options.players}")
         self._check_room("move")
         if is_card := CARDS >> event.move & 1:
-            self._check_card(event)
+            self._check_card(event, in_pile)
         event.took = self._cards_taken(event) if event.move in _TAKING else None
         is_silent = event.move in SILENT_MOVES
         if is_silent and not self._is_turn_open:
@@ -259,12 +259,12 @@ class Memory:
         if self._counted == MAX_HISTORY:
             raise ValueError(f"{field}: a hand has at most {MAX_HISTORY} events")
 
-    def _check_card(self, event: Event) -> None:
+    def _check_card(self, event: Event, in_pile: list[int]) -> None:
         options = self._options
         if event.move == self._table["top"] and copies(options.in_force.deck, event.move) == 1:
             raise ValueError(f"move: {options.naming.moves[event.move]} is already on top")
         with _refusing("move: "):
-            options.check_pack_has([*self._surely_in_pile, event.move], "the pile")
+            options.check_pack_has([*in_pile, event.move], "the pile")
         if not self._sizes[event.seat]:
             raise ValueError(f"seat: seat {event.seat} has no card left to lay")
 

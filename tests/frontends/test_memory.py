@@ -161,6 +161,12 @@ def test_a_version_1_memory_whose_pack_wrote_a_card_twice_still_opens(remember):
     assert view["stock"] == 29 - 6 - 9 - 2
 
 
+def test_a_version_1_memory_in_which_a_card_was_laid_twice_still_opens(remember):
+    laid = [{"seat": seat % 2, "move": card} for seat, card in enumerate(["3H", "4H", "3H"])]
+    calls = [["restore", SAVED | {"events": laid}], ["restore"], ["view", 0, HAND[:5], []]]
+    assert remember("uno", {"starter": "1R"}, calls)[-1]["history"] == laid
+
+
 def test_null_calls_are_automatic_and_can_be_restored(remember):
     options, look = {"starter": "TH", "calls": None}, ["view", 0, HAND, []]
     before, _, after, _, of_version_1 = remember(

@@ -97,7 +97,8 @@ export class Memory {
 
   /** @param {number | null} seat @param {string} move @param {number | null} [took] */
   see(seat, move, took) {
-    if (!isImplied({ move })) refusing("bad event", () => this.#add(this.#eventIn({ seat, move, took })));
+    if (isImplied({ move })) return;
+    refusing("bad event", () => this.#add(this.#eventIn({ seat, move, took }), this.#surelyInPile));
   }
 
   /** @param {readonly number[]} handSizes */
@@ -168,17 +169,20 @@ export class Memory {
     if (saved.move === "correct") return this.#correct(readCorrection(saved));
     const event = this.#eventIn(saved);
     if (TAKING.includes(event.move) && event.took === null) throw new FieldError("took", "is required");
-    this.#add(event);
+    this.#add(event, []); // Version 1 took more copies in the pile than there are.
   }
 
-  /** A `FieldError` says why the event cannot have happened. @param {CheckedEvent} given */
-  #add(given) {
+  /**
+   * A `FieldError` says why the event cannot have happened.
+   * @param {CheckedEvent} given @param {number[]} inPile
+   */
+  #add(given, inPile) {
     const { seat, move } = given;
     const table = this.#table;
     if (seat >= table.seats.length)
       throw new FieldError("seat", `there is no seat ${seat} at a table of ${table.seats.length}`);
     this.#checkRoom("move");
-    if (has(CARDS, move)) this.#checkCard(given);
+    if (has(CARDS, move)) this.#checkCard(given, inPile);
     const took = TAKING.includes(move) ? this.#cardsTaken(given) : null;
     const isSilent = SILENT.includes(move);
     if (isSilent && !this.#isTurnOpen) return;
@@ -231,12 +235,12 @@ export class Memory {
       throw new FieldError(field, `a hand has at most ${MAX_HISTORY} events`);
   }
 
-  /** @param {CheckedEvent} event */
-  #checkCard({ seat, move }) {
+  /** @param {CheckedEvent} event @param {number[]} inPile */
+  #checkCard({ seat, move }, inPile) {
     const { rules, top, seats } = this.#table;
     if (move === top && copies(rules.deck, move) === 1)
       throw new FieldError("move", `${rules.naming.moves[move]} is already on top`);
-    checkPackHas("move", [...this.#surelyInPile, move], "the pile", rules);
+    checkPackHas("move", [...inPile, move], "the pile", rules);
     if (!seats[seat].held) throw new FieldError("seat", `seat ${seat} has no card left to lay`);
   }
 
