@@ -49,8 +49,25 @@ _UNO_WORDS = (
 
 VARIANTS = (
     Variant("crazy_eights", "Crazy Eights", PLAYING_CARDS, _EIGHTS_POINTS, match=True, action_count=58),
-    Variant("black_jack", "Black Jack", PLAYING_CARDS, _EIGHTS_POINTS, match=None, has_calls=True, last_call="Last card"),
-    Variant("uno", "UNO", UNO_CARDS, _UNO_POINTS, match=False, last_call="UNO", deck=_UNO_DECK, deck_words=_UNO_WORDS),
+    Variant(
+        "black_jack",
+        "Black Jack",
+        PLAYING_CARDS,
+        _EIGHTS_POINTS,
+        match=None,
+        has_calls=True,
+        last_call="Last card",
+    ),
+    Variant(
+        "uno",
+        "UNO",
+        UNO_CARDS,
+        _UNO_POINTS,
+        match=False,
+        last_call="UNO",
+        deck=_UNO_DECK,
+        deck_words=_UNO_WORDS,
+    ),
 )
 GAMES = tuple(variant.name for variant in VARIANTS)
 
