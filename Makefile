@@ -1,5 +1,6 @@
 # Each command does its own set-up, once, in .venv.
 #   make train [GAME=black_jack] [MINUTES=5]   train an opponent into a new folder under runs/, and evaluate it
+#   make quick                                 lint, check types and run the quick tests, in about a minute
 #   make test                                  lint, check types and run the tests, and build the docs
 #   make docs                                  build the manual as a site, in build/docs
 #   make bench [EARLIER=path/to/python]        run the benchmarks beside the peers, and beside another install
@@ -24,12 +25,15 @@ build-docs = $(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --conf-di
 # Python compiles the few modules it imports far sooner than pip compiles them all, if it may keep them.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: train test docs bench learners portability firefox vectors lint system-packages
+.PHONY: train quick test docs bench learners portability firefox vectors lint system-packages
 .NOTPARALLEL:
 
 train: .venv/installed-train
 	opponent=$$($(BIN)/eights train --game '$(GAME)' --minutes '$(MINUTES)') && \
 	  $(BIN)/eights eval "$$opponent" --vs greedy --game '$(GAME)'
+
+quick: lint
+	$(BIN)/pytest -n 2 --dist loadfile --quiet -p quick
 
 # A file's tests stay in one process, so that the training runs they share are made once.
 test: system-packages $(JS)/node_modules/.package-lock.json lint
