@@ -88,8 +88,9 @@ class Tables:
     def blank(cls, kinds: Options | Sequence[Options], size: int) -> Self:
         """Tables with no cards yet, which take turns at `kinds`."""
         kinds = (kinds,) if isinstance(kinds, Options) else kinds
-        one_each = bytearray().join(map(blank_table, kinds))
-        return cls(np.frombuffer(one_each * -(-size // len(kinds)), TABLE, size), kinds)
+        one_each = np.frombuffer(b"".join(map(blank_table, kinds)), np.uint8)
+        rows = np.tile(one_each, -(-size // len(kinds)))  # NumPy asks for huge pages, which are quicker.
+        return cls(rows.view(TABLE)[:size], kinds)
 
     @classmethod
     def joined(cls, parts: Sequence["Tables"]) -> Self:

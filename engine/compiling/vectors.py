@@ -59,24 +59,33 @@ def _vectors(context: Any, builder: Any, out: Any, array: Any, word: Any, value:
     """The address of each piece of an array, with a vector of `value` for the members and 0 for the rest."""
     array = context.make_array(out)(context, builder, array)
     value = context.get_value_as_data(builder, out.dtype, value)
-    for first, lanes in _pieces(builder, out, array.nitems):
-        vector = ir.VectorType(value.type, lanes)
-        single = builder.insert_element(vector(None), value, ir.IntType(32)(0))
-        values = builder.shuffle_vector(single, single, ir.VectorType(ir.IntType(32), lanes)(None))
-        address = builder.bitcast(builder.gep(array.data, [first]), vector.as_pointer())
-        bits = builder.trunc(builder.lshr(word, first), ir.IntType(lanes))
-        members = builder.bitcast(bits, ir.VectorType(ir.IntType(1), lanes))
-        yield address, builder.select(members, values, vector(None))
+    for first, members in _pieces(builder, out, array.nitems, word):
+        values = _splat(builder, value, members.type.count)
+        address = builder.bitcast(builder.gep(array.data, [first]), values.type.as_pointer())
+        yield address, builder.select(members, values, values.type(None))
 
 
-def _pieces(builder: Any, out: Any, size: Any) -> list[tuple[Any, int]]:
-    """The start and the width of each vector. Widths are powers of two, since LLVM crashes on others."""
-    index = ir.IntType(64)
+def _pieces(builder: Any, out: Any, size: Any, word: Any) -> Iterator[tuple[Any, Any]]:
+    """The start of each vector, and which of its lanes are members.
+
+    Widths are powers of two, since LLVM crashes on others.
+    """
+    index, half = ir.IntType(64), ir.IntType(32)
     if not isinstance(out, types.NestedArray):  # The size is not known yet, so the two may overlap.
-        return [(index(0), 32), (builder.sub(size, index(32)), 32)]
-    pieces, first = [], 0
-    for lanes in (16, 8, 4, 2, 1):
+        for start in (index(0), builder.sub(size, index(32))):
+            bits = builder.trunc(builder.lshr(word, start), half)
+            yield start, builder.bitcast(bits, ir.VectorType(ir.IntType(1), 32))
+        return
+    first = 0
+    for lanes in (8, 4, 2, 1):
         while first + lanes <= out.nitems:
-            pieces.append((index(first), lanes))
+            # Several pieces share one half of the word, and each lane tests its own bit of that.
+            bits = _splat(builder, builder.trunc(builder.lshr(word, index(first // 32 * 32)), half), lanes)
+            own = bits.type([1 << (first + lane) % 32 for lane in range(lanes)])
+            yield index(first), builder.icmp_unsigned("==", builder.and_(bits, own), own)
             first += lanes
-    return pieces
+
+
+def _splat(builder: Any, value: Any, lanes: int) -> Any:
+    single = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, ir.IntType(32)(0))
+    return builder.shuffle_vector(single, single, ir.VectorType(ir.IntType(32), lanes)(None))

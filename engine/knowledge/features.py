@@ -6,17 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiling.bits import bit, has, lowest
-from ..compiling.jit import hot_rule, rule
+from ..compiling.jit import hot_rule
 from ..compiling.structs import record_in
 from ..compiling.vectors import raise_bits, write_bits
 from ..rules.bags import Bag, loaded, minus, one_each, size_in, with_one
 from ..rules.cards import (
     CALLS,
-    CARD_IN_SLOT,
     CARD_SLOTS,
     CARDS,
     DRAW,
     END,
+    JOKER_1,
+    JOKER_2,
     OF_SUIT,
     RANK,
     SUIT_MOVES,
@@ -116,11 +117,13 @@ def _raise_copies(out: ByCard, cards: Bag, among: int, each: float) -> None:
         _raise_further_copies(out, cards, among, each)
 
 
-@rule
+@hot_rule
 def _raise_further_copies(out: ByCard, cards: Bag, among: int, each: float) -> None:
-    for copies, kinds in enumerate((cards.seconds, cards.thirds, cards.fourths), 2):
-        if kinds & among:
-            raise_bits(out, in_slots(kinds & among), np.float32(copies * each))
+    raise_bits(out, in_slots(cards.seconds & among), np.float32(2 * each))
+    rest = cards.thirds & among  # Few cards have so many.
+    while rest:
+        card, rest = lowest(rest), rest & rest - 1
+        out[_slot_of(card)] = (3 + has(cards.fourths, card)) * each
 
 
 @hot_rule
@@ -146,7 +149,8 @@ def _observe_turn(table: Table, seat: int, out: Observation) -> None:
 def _observe_seats(table: Table, seat: int, unseen: Bag, out: Observation) -> None:
     write_bits(out.seated, bit(table.players) - 1)
     write_bits(out.next_holds, 0)
-    write_bits(out.previous_holds, 0)
+    if table.players > 2:
+        write_bits(out.previous_holds, 0)
     write_bits(out.hand_sizes, 0)
     write_bits(out.scores, 0)
     write_bits(out.suit_lengths, 0)
@@ -215,9 +219,8 @@ def _observe_powers(table: Table, out: HouseObservation) -> None:
     write_bits(out.pick_up, 0)
     cards = table.picks_up
     while cards:
-        card = lowest(cards)
-        out.pick_up[lowest(in_slots(bit(card)))] = _TENTHS[rules.pick_up[card]]
-        cards ^= bit(card)
+        card, cards = lowest(cards), cards & cards - 1
+        out.pick_up[_slot_of(card)] = _TENTHS[rules.pick_up[card]]
     write_bits(out.cancels, in_slots(rules.cancels))
     write_bits(out.skip, in_slots(table.skipping))
     write_bits(out.reverse, in_slots(rules.reverse))
@@ -255,18 +258,20 @@ def _observe_suspicion(table: Table, seat: int, unseen: Bag, out: HouseObservati
         _raise_copies(out.next_suspected, unseen, allowed, 1 - escapes)
 
 
-@rule
+@hot_rule
 def _observe_further_keys(table: Table, out: FurtherObservation) -> None:
     rules = table.rules
     write_bits(out.cannot_finish, in_slots(rules.cannot_finish))
     write_bits(out.last_resort, in_slots(rules.last_resort))
-    for slot in range(CARD_SLOTS):
-        out.points[slot] = rules.points[CARD_IN_SLOT[slot]] / 50
+    for card in range(52):  # Apart from the Jokers, so that the compiler can do eight at a time.
+        out.points[card] = np.float32(rules.points[card]) / np.float32(50)
+    for card in (JOKER_1, JOKER_2):
+        out.points[_slot_of(card)] = rules.points[card] / 50
     observe_further_flags(table, out)
     out.target = table.target / 500
 
 
-@rule
+@hot_rule
 def observe_further_flags(table: Table, out: Any) -> None:
     rules = table.rules
     out.uno = rules.game == _UNO
@@ -279,7 +284,7 @@ def observe_further_flags(table: Table, out: Any) -> None:
     out.reverse_skips = rules.reverse_skips
 
 
-@rule
+@hot_rule
 def _observe_far_seats(table: Table, seat: int, out: FurtherObservation) -> None:
     far_seats = max(table.players - SEATS_SHOWN, 0)
     write_bits(out.far_seated, bit(far_seats) - 1)
@@ -288,6 +293,11 @@ def _observe_far_seats(table: Table, seat: int, out: FurtherObservation) -> None
     for far in range(far_seats):
         player = table.seats[seat_at(table, seat, SEATS_SHOWN - 1 + far)]
         out.far_hand_sizes[far], out.far_scores[far] = _TENTHS[player.held], progress(table, player)
+
+
+@hot_rule
+def _slot_of(card: int) -> int:
+    return lowest(in_slots(bit(card)))
 
 
 @hot_rule

@@ -80,21 +80,27 @@ def without_one(bag: Bag, cards: int) -> Bag:
 
 
 @hot_rule
-def add(place: Bag, card: int) -> None:
-    store(place, with_one(place, bit(card)))
+def add(place: Any, card: int) -> None:
+    if has(place.kinds, card):
+        store(place, with_one(place, bit(card)))
+    else:  # With one pack it is always so, and this is quicker.
+        place.kinds |= bit(card)
 
 
 @hot_rule
-def remove(place: Bag, card: int) -> None:
-    store(place, without_one(place, bit(card)))
+def remove(place: Any, card: int) -> None:
+    if place.seconds:
+        store(place, without_one(place, bit(card)))
+    else:
+        place.kinds &= ~bit(card)
 
 
 @hot_rule
 def minus(bag: Bag, other: Bag) -> Bag:
-    rest = without_one(bag, other.kinds)
-    if other.seconds:
-        rest = without_one(without_one(without_one(rest, other.seconds), other.thirds), other.fourths)
-    return rest
+    if not bag.seconds:
+        return one_each(bag.kinds & ~other.kinds)
+    rest = without_one(without_one(bag, other.kinds), other.seconds)
+    return without_one(without_one(rest, other.thirds), other.fourths)
 
 
 @rule
