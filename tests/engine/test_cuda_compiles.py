@@ -56,7 +56,7 @@ def read_all_hands(batch):
     return trainer.reader_for(read_hands), (batch.arrays.tables, np.zeros((1, 6, 54), np.float32))
 
 
-KERNELS = [step, find_illegal, history, encode, read_counters, read_all_hands]
+KERNELS = [step, find_illegal, history, encode, read_counters]
 """Each gives a kernel, and arguments of the types that it is launched with."""
 
 
@@ -69,7 +69,7 @@ def _pretend_gpu(monkeypatch):
 
 
 @pytest.mark.usefixtures("_pretend_gpu")
-@pytest.mark.parametrize("example", KERNELS)
+@pytest.mark.parametrize("example", [*KERNELS, read_all_hands])  # That is a second rule in one kernel.
 def test_a_kernel_compiles(example):
     kernel, arguments = example(Batch(size=1, rules="mau_mau"))
     ptx, _ = cuda.compile_ptx(kernel.py_func, tuple(map(typeof, arguments)), cc=CAPABILITY)

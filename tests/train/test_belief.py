@@ -12,7 +12,7 @@ from eights.train import belief
 
 def gain(network, examples):
     with torch.no_grad():
-        found = belief.surprise(network, examples, np.arange(len(examples.hands))).item()
+        found = belief.cross_entropy(network, examples, np.arange(len(examples.hands))).item()
     return math.log(1 + belief.GUESSES) - found
 
 
