@@ -16,7 +16,7 @@ from .folder.opening import RunFolder
 from .networks.actor_critic import ActorCritic
 from .ppo.algorithm import PPO
 from .processes import Processes
-from .rivals import OwnAgents
+from .rivals import UserAgents
 from .stopping import Stop
 
 OVERTIME = 5.0  # Seconds past a budget in minutes, after which a slow rival is no longer waited for.
@@ -38,14 +38,14 @@ class Loop:
     """Every process has one, and they keep in step. Only the leader writes files, and calls the callback."""
 
     def __init__(
-        self, run: RunFolder, network: ActorCritic, own_agents: OwnAgents, processes: Processes, stop: Stop
+        self, run: RunFolder, network: ActorCritic, user_agents: UserAgents, processes: Processes, stop: Stop
     ) -> None:
-        self._run, self._own_agents, self._processes, self._stop = run, own_agents, processes, stop
+        self._run, self._user_agents, self._processes, self._stop = run, user_agents, processes, stop
         if run.settings.device == "cuda":
             processes.take_gpu()
         self._counters = run.checkpoint.counters if run.checkpoint else RunCounters()
         rng = np.random.default_rng([run.settings.seed, processes.rank, self._counters.decisions])
-        self._ppo = PPO(network, run.settings, rng, own_agents, processes.average)
+        self._ppo = PPO(network, run.settings, rng, user_agents, processes.average)
         if run.checkpoint:
             run.checkpoint.restore(self._ppo)
         self._callbacks_error: BaseException | None = None
@@ -58,7 +58,7 @@ class Loop:
         processes.from_leader(run.write_settings)
         processes.say(f"Training in {run.path}")
         with _torch_set_for(run.settings.device), contextlib.ExitStack() as stack:
-            watched = run, self._ppo.network, self._own_agents, self._counters, self._stop
+            watched = run, self._ppo.network, self._user_agents, self._counters, self._stop
             self._iterate(stack.enter_context(Monitor(*watched)) if processes.leads else None, callback)
             self._save()
         is_spent = self._fraction_done() >= 1

@@ -15,14 +15,14 @@ from ..engine.validation import NUMBER
 from .mix import listed
 
 SELF = "self"
-OWN = "own "
+USERS = "own "
 """Begins the label that a run's files hold in place of a user's agent, since they never name code."""
 
-OwnAgents = Mapping[str, Agent]
+UserAgents = Mapping[str, Agent]
 """By label."""
 
 
-def with_own_agents_labelled(against: Any) -> tuple[Any, OwnAgents]:
+def with_user_agents_labelled(against: Any) -> tuple[Any, UserAgents]:
     """The setting with a label in place of each object or `file.py:object`, and those agents."""
     weights = against if isinstance(against, Mapping) else None
     given = listed(against) if weights is None else list(weights)
@@ -31,7 +31,7 @@ def with_own_agents_labelled(against: Any) -> tuple[Any, OwnAgents]:
     if against is None or not own:
         return against, {}
     agents = [unchecked_entrant(each).agent for each in own.values()]
-    labels = [OWN + name for name in short_names(unchecked_entrant(agent).name for agent in agents)]
+    labels = [USERS + name for name in short_names(unchecked_entrant(agent).name for agent in agents)]
     label_of = dict(zip(own, labels, strict=True))
     names = [label_of.get(key, each) for key, each in zip(keys, given, strict=True)]
     setting = names if weights is None else dict(zip(names, weights.values(), strict=True))
@@ -42,12 +42,12 @@ def is_code(agent: Any) -> bool:
     return names_code(os.fspath(agent)) if isinstance(agent, str | os.PathLike) else True
 
 
-def rival_named(name: str, own_agents: OwnAgents, seed: int = 0) -> Agent:
-    if name in own_agents:
-        return reseeded(Entrant(name, own_agents[name]), seed).agent
-    if name.startswith(OWN):
+def rival_named(name: str, user_agents: UserAgents, seed: int = 0) -> Agent:
+    if name in user_agents:
+        return reseeded(Entrant(name, user_agents[name]), seed).agent
+    if name.startswith(USERS):
         raise ValueError(
-            f"this run trains against {name.removeprefix(OWN)}. Files never name code to import, "
+            f"this run trains against {name.removeprefix(USERS)}. Files never name code to import, "
             "so give the same rivals again as against"
         )
     return load(name, seed)

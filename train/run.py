@@ -11,7 +11,7 @@ from .folder.starting import new_network, restored_network
 from .loop import Callback, Loop
 from .networks.supplied import Maker, maker_named
 from .processes import Processes
-from .rivals import OwnAgents, with_own_agents_labelled
+from .rivals import UserAgents, with_user_agents_labelled
 from .stopping import deferring_signals
 
 
@@ -38,15 +38,15 @@ def train(
     if not (callback is None or callable(callback)):
         raise ValueError(f"callback must be a function, not a {type(callback).__name__}")
     make, named = _supplied(network)
-    own_agents: OwnAgents = {}
+    user_agents: UserAgents = {}
     if "against" in settings:
-        settings["against"], own_agents = with_own_agents_labelled(settings["against"])
+        settings["against"], user_agents = with_user_agents_labelled(settings["against"])
     open_run, folder = reopen_run if resume else create_run, None if out is None else Path(out)
 
     with Processes() as processes, contextlib.ExitStack() as stack:
         if settings.get("algo") == "sb3" and (processes.size > 1 or callback):
             raise ValueError("algo sb3 runs in one process, and takes no callback")
-        opening = open_run(folder, settings | named, make, own_agents)
+        opening = open_run(folder, settings | named, make, user_agents)
         run = processes.from_leader(lambda: stack.enter_context(opening))
         stop = stack.enter_context(deferring_signals())
         if run.settings.algo == "sb3":
@@ -56,7 +56,7 @@ def train(
             return train_sb3(run.path, run.settings, stop)
         learner = new_network(run.settings, make)
         learner.module.load_state_dict(run.first_weights)
-        Loop(run, learner, own_agents, processes, stop).learn(callback)
+        Loop(run, learner, user_agents, processes, stop).learn(callback)
     return run.opponent_path
 
 

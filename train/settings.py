@@ -17,7 +17,7 @@ from ..engine.rules.options import Options
 from ..engine.rules.variants import variant_of
 from ..engine.validation import read_toml, validated
 from .mix import Mix, kinds_of, listed
-from .rivals import OWN, SELF, Rivals, is_code, short_names
+from .rivals import SELF, USERS, Rivals, is_code, short_names
 
 DEFAULT_MINUTES = 2.0
 MAX_ROLLOUT = 2**24
@@ -38,21 +38,21 @@ def _draw_budget(value: Any) -> float | Literal["none"]:
 
 def _usual_tables(earlier: dict[str, Any]) -> int:
     """Users' networks and agents are slower than ours, and gain from more and smaller updates."""
-    if any(name.startswith(OWN) for name in earlier.get("against") or ()):
+    if any(name.startswith(USERS) for name in earlier.get("against") or ()):
         return 256
     return 1024 if earlier.get("network_name") else 4096
 
 
 class Settings(Mix):
-    """docs/training.md says what each means."""
+    """docs/training.md says more of each. A name in backticks is CleanRL's."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     init: Annotated[str | None, BeforeValidator(lambda path: path and str(path))] = None
     algo: Literal["ppo", "sb3"] = "ppo"
     network_name: str | None = None
-    against: Rivals | None = Field(None, max_length=256)
-    draw_budget: Annotated[float | Literal["none"], BeforeValidator(_draw_budget)] = 1.0
+    against: Rivals | None = Field(None, max_length=256)  # By default, only itself.
+    draw_budget: Annotated[float | Literal["none"], BeforeValidator(_draw_budget)] = 1.0  # See shaping.py.
     seed: int = Field(default_factory=lambda: secrets.randbits(31), ge=0, lt=2**63)
     minutes: float | None = Field(None, gt=0, le=10**6)
     decisions: int | None = Field(None, gt=0, lt=2**63)
@@ -60,20 +60,20 @@ class Settings(Mix):
 
     width: int = Field(64, ge=8, le=4096)
     move_width: int = Field(32, ge=8, le=1024)
-    tables: int = Field(default_factory=_usual_tables, ge=16, le=2**18)
-    steps: int = Field(48, ge=8, le=1024)
+    tables: int = Field(default_factory=_usual_tables, ge=16, le=2**18)  # `num_envs`
+    steps: int = Field(48, ge=8, le=1024)  # `num_steps`
     epochs: int = Field(1, ge=1, le=100)
-    minibatch_size: int | None = Field(None, ge=1, le=MAX_ROLLOUT)
+    minibatch_size: int | None = Field(None, ge=1, le=MAX_ROLLOUT)  # None is one minibatch for each step.
     learning_rate: float = Field(3e-3, gt=0, le=1)
-    entropy: float = Field(0.03, ge=0, le=10)
-    final_entropy: float = Field(0.005, ge=0, le=10)
+    entropy: float = Field(0.03, ge=0, le=10)  # `ent_coef` at the start,
+    final_entropy: float = Field(0.005, ge=0, le=10)  # and at the end.
     gae_lambda: float = Field(0.7, ge=0, le=1)
-    clip: float = Field(0.2, gt=0, le=1)
-    value_weight: float = Field(2.0, ge=0, le=100)
+    clip: float = Field(0.2, gt=0, le=1)  # `clip_coef`
+    value_weight: float = Field(2.0, ge=0, le=100)  # `vf_coef`
     max_grad_norm: float = Field(1.0, gt=0)
-    sparse_views: float = Field(0.1, ge=0, le=1)
-    promises: bool = False
-    loose_play: float = Field(0.0, ge=0, le=1)
+    sparse_views: float = Field(0.1, ge=0, le=1)  # The share of tables with observation dropout.
+    promises: bool = False  # Whether it may call "Cards" in Black Jack.
+    loose_play: float = Field(0.0, ge=0, le=1)  # The share of tables with epsilon-random moves.
     snapshots: int = Field(0, ge=0, le=999)
     checkpoint_seconds: float = Field(30, ge=0)
     eval_games: int = Field(2000, ge=0, le=10**6)

@@ -35,7 +35,7 @@ def advantages_of(*tables, lam, off_policy=()):
         (1.0, [1 - 0.5, 0 - 0.4, 1 - 0.6, 1 - 0.8, 0 - 0.3]),
     ],
 )
-def test_an_advantage_runs_along_its_own_seat_and_gets_an_outcome_from_anothers_move(lam, expected):
+def test_an_advantage_runs_along_its_learner_seat_and_gets_an_outcome_from_anothers_move(lam, expected):
     assert advantages_of(SEAT_0_WINS, lam=lam)[0] == pytest.approx(expected, abs=1e-6)
 
 

@@ -70,7 +70,7 @@ def test_other_hidden_cards_change_the_critic_and_nothing_that_the_policy_gives(
     after = network.forward(network.observe(batch))
     assert after.logits.equal(before.logits)
     assert after.value_logit.equal(before.value_logit)
-    assert (after.critic_logit != before.critic_logit).all()
+    assert (after.privileged_value_logit != before.privileged_value_logit).all()
 
 
 def test_the_advantages_come_from_the_critic_and_both_values_learn():
@@ -132,7 +132,7 @@ def test_the_file_holds_neither_the_critic_nor_the_extra_head_and_the_run_resume
 
 
 def test_a_layer_that_is_called_critic_is_no_hook():
-    assert not learner(with_members(critic=nn.Linear(3, 1))).network.has_critic
+    assert not learner(with_members(critic=nn.Linear(3, 1))).network.has_privileged_critic
 
 
 @pytest.mark.parametrize(

@@ -36,12 +36,12 @@ def test_each_game_draws_its_rival_by_weight(monkeypatch):
 @pytest.mark.parametrize("promises", [False, True])
 def test_the_network_calls_cards_only_if_it_may(promises):
     rollout = collected(Settings(**MANUAL_CALLS, promises=promises))
-    assert (CALL_CARDS in torch.cat([part.action for (part,) in rollout.steps])) == promises
+    assert (CALL_CARDS in torch.cat([part.action for (part,) in rollout.samples_by_step])) == promises
 
 
 def test_loose_play_reaches_moves_that_the_policy_never_makes_and_learns_nothing_from_them():
     rollout = collected(Settings(**MANUAL_CALLS, loose_play=1))
-    valid = torch.cat([part.valid[part.action == CALL_CARDS] for (part,) in rollout.steps])
+    valid = torch.cat([part.valid[part.action == CALL_CARDS] for (part,) in rollout.samples_by_step])
     assert len(valid) > 0
     assert not valid.any()
 
@@ -49,13 +49,13 @@ def test_loose_play_reaches_moves_that_the_policy_never_makes_and_learns_nothing
 @pytest.mark.parametrize("loose_play", [0, 1])
 def test_only_loose_tables_show_the_value_their_forced_moves(loose_play):
     rollout = collected(Settings(tables=64, steps=12, seed=1, loose_play=loose_play))
-    fewest_moves = min(part.inputs.decision.bincount().min() for (part,) in rollout.steps)
+    fewest_moves = min(part.inputs.decision_index.bincount().min() for (part,) in rollout.samples_by_step)
     assert fewest_moves == (1 if loose_play else 2)
 
 
 def test_a_loose_table_has_one_learner_whose_rivals_keep_to_the_policy():
     rollout = collected(Settings(**MANUAL_CALLS | {"steps": 30}, players=3, loose_play=1))
-    assert 0.1 < torch.stack([part.valid for (part,) in rollout.steps]).mean() < 1 / 3
+    assert 0.1 < torch.stack([part.valid for (part,) in rollout.samples_by_step]).mean() < 1 / 3
 
 
 @pytest.mark.parametrize("learning", [{}, {"epochs": 2, "minibatch_size": 2000}])
@@ -69,8 +69,8 @@ def test_threads_share_out_the_work_and_change_nothing_else(learning, monkeypatc
         monkeypatch.setattr("eights.engine.compiling.threads.thread_count", lambda threads=threads: threads)
         ppo = ppo_for(settings)
         rollout = ppo.collect_rollout()
-        assert len(rollout.steps[0]) == threads
-        advantages = torch.cat([part.advantages for step in rollout.steps for part in step])
-        outcomes.append((advantages, ppo.shaping.draw_prices, ppo.update(rollout, 0)))
+        assert len(rollout.samples_by_step[0]) == threads
+        advantages = torch.cat([part.advantages for step in rollout.samples_by_step for part in step])
+        outcomes.append((advantages, ppo.shaping.draw_penalties, ppo.update(rollout, 0)))
     for one, two in zip(*outcomes, strict=True):
         torch.testing.assert_close(one, two, rtol=1e-3, atol=1e-4)

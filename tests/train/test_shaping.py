@@ -12,7 +12,7 @@ from eights.train.networks.actor_critic import Categorical, Inputs
 from eights.train.ppo import shaping
 from eights.train.ppo.counters import counters_of
 from eights.train.ppo.self_play import Transitions, envs_for
-from eights.train.ppo.shaping import Shaping, stalling_price
+from eights.train.ppo.shaping import Shaping, stalling_penalty
 from eights.train.settings import Settings
 
 TWO_KINDS = {"players": "2,3", "tables": 16, "gae_lambda": 0}
@@ -22,7 +22,7 @@ def test_a_hand_that_reaches_max_moves_pays_nobody_and_is_counted(monkeypatch):
     monkeypatch.setattr(Settings, "kinds", lambda _: [Options(match=False, max_moves=3, rules="free_draw")])
     rollout = collected(Settings(rules="free_draw", tables=64, steps=12, gae_lambda=1, seed=1))
     assert rollout.played.hands_capped.sum() == rollout.played.hands_ended.sum() > 64
-    returns = torch.cat([part.returns[part.valid == 1] for (part,) in rollout.steps[:8]])
+    returns = torch.cat([part.returns[part.valid == 1] for (part,) in rollout.samples_by_step[:8]])
     assert len(returns) > 400
     assert returns.max() < 1e-5
 
@@ -31,7 +31,7 @@ def transitions_from(game, move, loose):
     """What the trainer notes of this move, and of the forced ones after it, at a copy of the game."""
     (env,) = envs_for(Settings(tables=16, loose_play=loose), {}, seed=1)
     tables = env.batch.arrays.tables
-    tables[:], tables["asks_forced"], env._random_share[:] = game.log.table.array, loose, 0
+    tables[:], tables["asks_forced"], env._epsilon[:] = game.log.table.array, loose, 0
     env._counters, actions = [counters_of(env.batch)], [MOVES.index(move)]
     for action in actions:
         only_move = Inputs({"none": torch.empty(16)}, {}, torch.arange(16), torch.full((16,), action))
@@ -42,12 +42,12 @@ def transitions_from(game, move, loose):
 
 
 @pytest.mark.parametrize("loose", [False, True])
-@pytest.mark.parametrize(("suit", "price"), [("suit:C", shaping.CIRCLING_PRICE), ("suit:H", 0)])
+@pytest.mark.parametrize(("suit", "price"), [("suit:C", shaping.CIRCLING_PENALTY), ("suit:H", 0)])
 def test_passing_the_last_eights_round_costs_at_once(suit, price, loose):
     hearts = [card for card in MOVES[:52] if card[1] == "H" and card[0] != "8"]
     others = [card for card in MOVES[:52] if card[1] != "H" and card[0] != "8"]
     game = position("crazy_eights", f"8S {' '.join(others)} | {' '.join(hearts)}", "8H", match=False)
-    paid, *later = stalling_price(transitions_from(play(game, "8S"), suit, loose))[:, 0].tolist()
+    paid, *later = stalling_penalty(transitions_from(play(game, "8S"), suit, loose))[:, 0].tolist()
     assert paid == pytest.approx(price)
     assert not any(later)
 
@@ -87,17 +87,17 @@ def test_a_draw_by_choice_costs_advantage_but_no_chance_of_winning():
 
 
 @pytest.mark.parametrize(("budget", "prices"), [(1, "up, down"), (20, "down, down"), (0, "up, same")])
-def test_each_kind_of_table_has_a_price_that_follows_its_own_draws(budget, prices):
+def test_each_kind_of_table_has_a_price_that_follows_its_voluntary_draws(budget, prices):
     shaped = Shaping(Settings(**TWO_KINDS, draw_budget=budget))
     shaped.adapt(hands(draws=[30, 0]))
-    signs = (shaped.draw_prices - shaping.FIRST_DRAW_PRICE).sign().int().tolist()
+    signs = (shaped.draw_penalties - shaping.INITIAL_DRAW_PENALTY).sign().int().tolist()
     assert ", ".join(["same", "up", "down"][sign] for sign in signs) == prices
 
 
 def test_each_draw_of_a_turn_costs_more_than_the_one_before():
     played = hands(draws=[5, 0], drawn_before=torch.arange(40)[:, None].expand(40, 16))
     paid = Shaping(Settings(**TWO_KINDS)).penalties(played)[:5, 0]
-    assert paid[0] == shaping.FIRST_DRAW_PRICE
+    assert paid[0] == shaping.INITIAL_DRAW_PENALTY
     assert (paid.diff() > 0).all()
 
 
@@ -120,9 +120,9 @@ def test_a_resumed_run_goes_on_with_its_prices(tmp_path, monkeypatch):
         for prices in shaped.state_dict().values():
             prices += 1
 
-    monkeypatch.setattr(Shaping, "_adapt_prices", adapt)
+    monkeypatch.setattr(Shaping, "_adapt_penalties", adapt)
     train(tmp_path, **TINY, decisions=ROLLOUT)
     train(tmp_path, resume=True, decisions=2 * ROLLOUT)
     tensors = checkpoint_in(tmp_path).tensors
-    assert tensors["shaping.draw_prices"].item() == pytest.approx(shaping.FIRST_DRAW_PRICE + 2)
+    assert tensors["shaping.draw_penalties"].item() == pytest.approx(shaping.INITIAL_DRAW_PENALTY + 2)
     assert tensors["shaping.stalling_weights"].item() == 2

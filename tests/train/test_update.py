@@ -16,7 +16,7 @@ def test_each_epoch_has_every_decision_once_with_its_own_moves(minibatch_size, s
     rollout = ppo.collect_rollout()
     minibatches = [part for (part,) in ppo.minibatches(rollout)]
     assert [each.inputs.size for each in minibatches] == 2 * sizes
-    collected = torch.cat([part.old_log_prob for (part,) in rollout.steps])
+    collected = torch.cat([part.old_log_prob for (part,) in rollout.samples_by_step])
     seen = torch.cat([each.old_log_prob for each in minibatches]).reshape(2, -1)
     assert seen.sort().values.equal(collected.sort().values.expand(2, -1))
     assert not seen[0].equal(seen[1])
@@ -28,7 +28,7 @@ def test_each_epoch_has_every_decision_once_with_its_own_moves(minibatch_size, s
 @pytest.mark.parametrize("network_name", [None, "mlp"])
 def test_a_minibatch_may_be_empty_as_when_rivals_are_to_move_at_every_table(network_name):
     ppo = ppo_for(Settings(**TINY, network_name=network_name))
-    (samples,) = ppo.collect_rollout().steps[0]
+    (samples,) = ppo.collect_rollout().samples_by_step[0]
     nothing = samples.take(torch.arange(0))
     assert len(ppo.network.evaluate(nothing.inputs)[0].sample(torch.empty(0))) == 0
     assert not any(ppo.gradient_step([nothing], 0.01).values())
@@ -37,14 +37,14 @@ def test_a_minibatch_may_be_empty_as_when_rivals_are_to_move_at_every_table(netw
 @pytest.mark.parametrize("limit", [1e-3, 1e3])
 def test_a_gradient_is_cut_to_max_grad_norm(limit):
     ppo = ppo_for(Settings(**TINY, max_grad_norm=limit))
-    norm = ppo.gradient_step(ppo.collect_rollout().steps[0], 0.01)["gradient_norm"].item()
+    norm = ppo.gradient_step(ppo.collect_rollout().samples_by_step[0], 0.01)["gradient_norm"].item()
     assert 1e-3 < norm < 1e3
     assert ppo.gradient.norm().item() == pytest.approx(min(norm, limit), rel=1e-4)
 
 
 def test_approx_kl_and_clip_fraction_are_means_over_the_valid_decisions():
     ppo = ppo_for(Settings(**TINY))
-    (samples,) = ppo.collect_rollout().steps[0]
+    (samples,) = ppo.collect_rollout().samples_by_step[0]
     ratios, valid = torch.tensor([1, 1.1, 2, 9]).repeat(8), torch.tensor([1.0, 1, 1, 0]).repeat(8)
     moved = samples._replace(old_log_prob=samples.old_log_prob - ratios.log(), valid=valid)
     metrics = ppo.gradient_step([moved], 0)

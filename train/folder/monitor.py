@@ -9,7 +9,7 @@ from torch.utils.tensorboard import SummaryWriter
 from ..files import naming_failures
 from ..networks.actor_critic import ActorCritic
 from ..networks.exporting import frozen_agent
-from ..rivals import OwnAgents, rival_named
+from ..rivals import UserAgents, rival_named
 from ..stopping import Stop
 from .checkpoint import RunCounters, write_opponent
 from .curve import CurvePoint, measured, write_curve
@@ -23,11 +23,11 @@ DECISIONS_A_GAME = 250  # or where a budget in decisions has under so many for e
 
 class Monitor:
     def __init__(
-        self, run: RunFolder, network: ActorCritic, own_agents: OwnAgents, counters: RunCounters, stop: Stop
+        self, run: RunFolder, network: ActorCritic, user_agents: UserAgents, counters: RunCounters, stop: Stop
     ) -> None:
         self._folder, self._settings = run.path, run.settings
         self._network, self._counters, self._stop = network, counters, stop
-        self._rival = rival_named(run.settings.curve_rival, own_agents)
+        self._rival = rival_named(run.settings.curve_rival, user_agents)
         self._reported = counters.model_copy()
         self._busy_until = 0.0
 

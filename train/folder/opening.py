@@ -18,7 +18,7 @@ from ..files import write_atomically
 from ..networks.actor_critic import ActorCritic
 from ..networks.checking import check_trainable
 from ..networks.supplied import Maker, SuppliedNetwork
-from ..rivals import OwnAgents, rival_named
+from ..rivals import UserAgents, rival_named
 from ..settings import CHANGEABLE, Settings, parse_settings
 from .checkpoint import CHECKPOINT_NAME, Checkpoint, load_checkpoint
 from .starting import Weights, first_network, restored_network
@@ -45,10 +45,10 @@ class RunFolder:
 
 @contextlib.contextmanager
 def create_run(
-    out: Path | None, given: Mapping[str, Any], make: Maker | None, own_agents: OwnAgents
+    out: Path | None, given: Mapping[str, Any], make: Maker | None, user_agents: UserAgents
 ) -> Iterator[RunFolder]:
     settings = parse_settings(given)
-    _check_can_run(settings, own_agents)
+    _check_can_run(settings, user_agents)
     network, settings = first_network(settings, given, make)
     _check_network(network, settings)
     out = out or _new_folder(settings.game.replace(",", "+"))
@@ -62,7 +62,7 @@ def create_run(
 
 @contextlib.contextmanager
 def reopen_run(
-    out: Path | None, given: Mapping[str, Any], make: Maker | None, own_agents: OwnAgents
+    out: Path | None, given: Mapping[str, Any], make: Maker | None, user_agents: UserAgents
 ) -> Iterator[RunFolder]:
     if out is None:
         raise ValueError("resume needs out, the folder of the run to continue")
@@ -70,7 +70,7 @@ def reopen_run(
         raise ValueError("resume continues runs of algo ppo, not of sb3")
     checkpoint = load_checkpoint(out / CHECKPOINT_NAME)
     settings = _resumed_settings(checkpoint, given)
-    _check_can_run(settings, own_agents)
+    _check_can_run(settings, user_agents)
     with _locked(out):
         _check_network(restored_network(checkpoint, settings, make), settings)
         yield RunFolder(out, settings, checkpoint.weights, checkpoint)
@@ -98,9 +98,9 @@ def _resumed_settings(checkpoint: Checkpoint, given: Mapping[str, Any]) -> Setti
     return settings
 
 
-def _check_can_run(settings: Settings, own_agents: OwnAgents) -> None:
+def _check_can_run(settings: Settings, user_agents: UserAgents) -> None:
     for name in settings.fixed_agents:
-        if isinstance(agent := rival_named(name, own_agents), BuiltInAgent):
+        if isinstance(agent := rival_named(name, user_agents), BuiltInAgent):
             for kind in {(kind.game, kind.feature_version): kind for kind in settings.kinds()}.values():
                 check_table(agent, kind)
     if settings.device == "cuda":

@@ -23,15 +23,15 @@ class Inputs(NamedTuple):
 
     features: dict[str, Tensor]  # What the network reads, with a row for each decision
     move_features: dict[str, Tensor]  # or for each legal move.
-    decision: Tensor  # For each legal move, in order, the number of its decision
-    action: Tensor  # and its action id.
+    decision_index: Tensor  # For each legal move, in order, the row of its decision
+    legal_action: Tensor  # and its action id.
 
     @property
     def size(self) -> int:
         return len(next(iter(self.features.values())))
 
     def take(self, rows: Tensor) -> "Inputs":
-        first, stop = (torch.searchsorted(self.decision, rows, right=right) for right in (False, True))
+        first, stop = (torch.searchsorted(self.decision_index, rows, right=right) for right in (False, True))
         counts = stop - first
         decision = torch.repeat_interleave(counts)
         moves = torch.arange(len(decision), device=rows.device) + (stop - counts.cumsum(0))[decision]
@@ -39,7 +39,7 @@ class Inputs(NamedTuple):
             {name: tensor[rows] for name, tensor in self.features.items()},
             {name: tensor[moves] for name, tensor in self.move_features.items()},
             decision,
-            self.action[moves],
+            self.legal_action[moves],
         )
 
     @staticmethod
@@ -51,8 +51,8 @@ class Inputs(NamedTuple):
                 name: torch.cat([part.move_features[name] for part in parts])
                 for name in parts[0].move_features
             },
-            torch.cat([part.decision + first for part, first in zip(parts, firsts, strict=False)]),
-            torch.cat([part.action for part in parts]),
+            torch.cat([part.decision_index + first for part, first in zip(parts, firsts, strict=False)]),
+            torch.cat([part.legal_action for part in parts]),
         )
 
 
@@ -61,7 +61,7 @@ class Outputs(NamedTuple):
 
     logits: Tensor  # For each legal move.
     value_logit: Tensor  # The value that the exported file gives.
-    critic_logit: Tensor  # The value for the advantages. It is the same, unless the network has a critic.
+    privileged_value_logit: Tensor  # For the advantages. It is the same, unless a `critic` sees all hands.
     raw: tuple[Any, ...] = ()  # All that a user's module returned.
 
 
@@ -69,7 +69,7 @@ class Categorical:
     """For each decision, a softmax over its legal moves."""
 
     def __init__(self, logits: Tensor, inputs: Inputs) -> None:
-        decision, zeros = inputs.decision, logits.new_zeros(inputs.size)
+        decision, zeros = inputs.decision_index, logits.new_zeros(inputs.size)
         self._counts = decision.new_zeros(inputs.size).scatter_add_(0, decision, torch.ones_like(decision))
         largest = torch.segment_reduce(logits.detach(), "max", lengths=self._counts, unsafe=True)
         shifted = logits - largest.index_select(0, decision)
@@ -81,11 +81,11 @@ class Categorical:
         last = self._counts.cumsum(0) - 1
         cumulative = self.log_probs.exp().cumsum(0, dtype=torch.float64)
         moves = torch.searchsorted(cumulative, cumulative.index_select(0, last) - uniform)
-        return self.inputs.action.index_select(0, moves.clamp(last - self._counts + 1, last))
+        return self.inputs.legal_action.index_select(0, moves.clamp(last - self._counts + 1, last))
 
     def log_prob(self, action: Tensor) -> Tensor:
-        decision, zeros = self.inputs.decision, self.log_probs.new_zeros(len(action))
-        is_played = self.inputs.action == action.index_select(0, decision)
+        decision, zeros = self.inputs.decision_index, self.log_probs.new_zeros(len(action))
+        is_played = self.inputs.legal_action == action.index_select(0, decision)
         return zeros.index_add(0, decision, self.log_probs.where(is_played, 0))
 
     def total_entropy(self) -> Tensor:
@@ -98,7 +98,7 @@ class ActorCritic(ABC):
     With `masks_promises` it never calls "Cards" in Black Jack, whose penalty is a way to hoard.
     """
 
-    has_critic = has_extra_loss = False
+    has_privileged_critic = has_extra_loss = False
 
     def __init__(self, module: nn.Module, masks_promises: bool) -> None:
         self.module, self.masks_promises = module, masks_promises
@@ -108,7 +108,7 @@ class ActorCritic(ABC):
         outputs = self.forward(inputs)
         logits = outputs.logits
         if self.masks_promises:
-            logits = logits.masked_fill(inputs.action == CALL_CARDS, MASKED_LOGIT)
+            logits = logits.masked_fill(inputs.legal_action == CALL_CARDS, MASKED_LOGIT)
         return Categorical(logits, inputs), outputs._replace(logits=logits)
 
     def extra_losses(

@@ -1,4 +1,4 @@
-"""Our own network: a designed encoder describes each legal move, and a few small layers score it."""
+"""The built-in network: a designed encoder describes each legal move, and a few small layers score it."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -77,7 +77,7 @@ class DesignedNetwork(ActorCritic):
 
     def forward(self, inputs: Inputs) -> Outputs:
         positions, moves = inputs.features["positions"], inputs.move_features["moves"]
-        logits, value_logit = self.module(positions, moves, inputs.decision, inputs.action)
+        logits, value_logit = self.module(positions, moves, inputs.decision_index, inputs.legal_action)
         return Outputs(logits, value_logit, value_logit)
 
 

@@ -51,7 +51,10 @@ class SuppliedNetwork(ActorCritic):
         super().__init__(deterministic(module), settings.masks_promises)
         check_forward_is_blind(module)
         self.input_names, self._critics_inputs = inputs_of(module), critics_inputs(module)
-        self.has_critic, self.has_extra_loss = bool(self._critics_inputs), hasattr(module, "extra_loss")
+        self.has_privileged_critic, self.has_extra_loss = (
+            bool(self._critics_inputs),
+            hasattr(module, "extra_loss"),
+        )
         if fault := fault_in_chance(module.cpu(), sample_inputs(table)):  # Lazy layers get weights here,
             raise ValueError(f"the network's second output must be its chance of winning, but {fault}")
         self._try_hooks(self.observe(Batch(**table.for_game(), size=_TRIAL_TABLES, seed=0)))  # and here.
@@ -60,7 +63,7 @@ class SuppliedNetwork(ActorCritic):
         arrays = {"observation": batch.observation, "action_mask": batch.action_mask}
         if self.has_extra_loss or "history" in self.input_names + self._critics_inputs:
             arrays["history"] = batch.history()
-        if self.has_extra_loss or self.has_critic:
+        if self.has_extra_loss or self.has_privileged_critic:
             arrays["hands"] = hands_of(batch)
         tensors = {name: torch.as_tensor(array, device=batch.device) for name, array in arrays.items()}
         features = {
@@ -75,10 +78,12 @@ class SuppliedNetwork(ActorCritic):
             return Outputs(nothing, nothing, nothing)
         seen = features["observation"], features["action_mask"], features.get("history")
         raw = outputs_of(self.module, self.input_names, *seen)
-        value_logit = critic_logit = _logit(raw[1])
-        if self.has_critic:
-            critic_logit = _logit(critics_chance(self.module, self._critics_inputs, features))
-        return Outputs(raw[0][inputs.decision, inputs.action], value_logit, critic_logit, raw)
+        value_logit = privileged_value_logit = _logit(raw[1])
+        if self.has_privileged_critic:
+            privileged_value_logit = _logit(critics_chance(self.module, self._critics_inputs, features))
+        return Outputs(
+            raw[0][inputs.decision_index, inputs.legal_action], value_logit, privileged_value_logit, raw
+        )
 
     def extra_losses(
         self, inputs: Inputs, outputs: Outputs, action: Tensor, old_log_prob: Tensor, advantages: Tensor
@@ -89,7 +94,7 @@ class SuppliedNetwork(ActorCritic):
 
     def _try_hooks(self, inputs: Inputs) -> None:
         """So that a fault in them is named before any training."""
-        if self.has_critic:
+        if self.has_privileged_critic:
             with blaming("the network's critic failed"):
                 chance = critics_chance(self.module, self._critics_inputs, inputs.features)
             is_each = isinstance(chance, Tensor) and chance.numel() == inputs.size
@@ -117,7 +122,7 @@ def _minibatch(
         action=action,
         old_log_prob=old_log_prob,
         advantage=advantages,
-        logits=illegal.index_put((inputs.decision, inputs.action), outputs.logits),
+        logits=illegal.index_put((inputs.decision_index, inputs.legal_action), outputs.logits),
         value=outputs.raw[1].reshape(-1),
         extras=outputs.raw[2:],
     )

@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits as binary_cross_entropy
 
 from ...engine.compiling.threads import in_parallel
 from ..networks.actor_critic import ActorCritic, Inputs, Rows
-from ..rivals import OwnAgents
+from ..rivals import UserAgents
 from ..settings import Settings
 from .self_play import SelfPlayEnv, Transitions, envs_for
 from .shaping import Shaping
@@ -52,13 +52,13 @@ class Samples(NamedTuple):
 
 
 class Rollout(NamedTuple):
-    steps: list[list[Samples]]  # Each has a part for each thread.
+    samples_by_step: list[list[Samples]]  # Each has a part for each thread.
     played: Transitions  # Who moved, and what came of it.
     explained_variance: float
 
     @property
     def decisions(self) -> int:
-        return sum(part.inputs.size for step in self.steps for part in step)
+        return sum(part.inputs.size for step in self.samples_by_step for part in step)
 
 
 class PPO:
@@ -67,18 +67,19 @@ class PPO:
         network: ActorCritic,
         settings: Settings,
         rng: np.random.Generator,
-        own_agents: OwnAgents,
+        user_agents: UserAgents,
         average: Callable[[Tensor], None],
     ) -> None:
         """`average` replaces a tensor with its mean over all the processes."""
         self.network, self.settings, self.rng = network, settings, rng
-        self.envs = envs_for(settings, own_agents, seed=int(rng.integers(2**63)))
+        self.envs = envs_for(settings, user_agents, seed=int(rng.integers(2**63)))
         self.shaping, self.average = Shaping(settings, average), average
 
         module = network.module.to(settings.device)
         self.weights = [weight for weight in module.parameters() if weight.requires_grad]
         self.optimizer = torch.optim.Adam(self.weights, betas=(0.9, 0.99), eps=1e-6, fused=True)
         # Every weight's gradient is a view of one vector, which is averaged and clipped in one go.
+        # So never call `optimizer.zero_grad()`, which would drop those views.
         sizes = [weight.numel() for weight in self.weights]
         self.gradient = self.weights[0].new_zeros(sum(sizes))
         for weight, part in zip(self.weights, self.gradient.split(sizes), strict=True):
@@ -86,28 +87,9 @@ class PPO:
 
     # The rollout
 
-    def collect_rollout(self) -> Rollout:
-        """Play `steps` moves at every table, and work out their advantages."""
-        context = copy_context()  # It tells every thread when the run is being stopped.
-        shares = in_parallel(lambda env: context.copy().run(self.play, env), self.envs)
-        steps, transitions, shares_of_values = zip(*shares, strict=True)
-        played = Transitions(*(torch.cat(parts, dim=1) for parts in zip(*transitions, strict=True)))
-        values = torch.cat(shares_of_values, dim=1)
-        advantages, returns, valid = self.advantages_and_returns(played, values)
-
-        def samples(time: int, env: SelfPlayEnv, step: Step) -> Samples:
-            targets = (each[time, env.tables][step.rows] for each in (advantages, returns, valid))
-            return Samples(step.inputs, step.action, step.log_prob, *targets)
-
-        by_time = [
-            [samples(time, env, own[time]) for env, own in zip(self.envs, steps, strict=True)]
-            for time in range(self.settings.steps)
-        ]
-        return Rollout(by_time, played, explained_variance(values[valid > 0], returns[valid > 0]))
-
     @torch.no_grad()
     def play(self, env: SelfPlayEnv) -> tuple[list[Step], Transitions, Tensor]:
-        """One thread's share. The transitions and the values are steps × tables."""
+        """`steps` moves at one thread's tables. The transitions and the values are steps × tables."""
         steps = []
         values = torch.zeros(self.settings.steps, env.batch.size, device=self.settings.device)
         for time in range(self.settings.steps):
@@ -116,8 +98,27 @@ class PPO:
             policy, outputs = self.network.evaluate(inputs)
             action = env.sample_and_step(policy, rows)
             steps.append(Step(rows, inputs, action, policy.log_prob(action)))
-            values[time, rows] = outputs.critic_logit.sigmoid()
+            values[time, rows] = outputs.privileged_value_logit.sigmoid()
         return steps, env.end_rollout(), values
+
+    def collect_rollout(self) -> Rollout:
+        """Let each thread `play`, and then work out their advantages."""
+        context = copy_context()  # It tells every thread when the run is being stopped.
+        per_thread = in_parallel(lambda env: context.copy().run(self.play, env), self.envs)
+        steps_by_thread, transitions, values_by_thread = zip(*per_thread, strict=True)
+        played = Transitions(*(torch.cat(parts, dim=1) for parts in zip(*transitions, strict=True)))
+        values = torch.cat(values_by_thread, dim=1)
+        advantages, returns, valid = self.advantages_and_returns(played, values)
+
+        def samples(time: int, env: SelfPlayEnv, step: Step) -> Samples:
+            targets = (each[time, env.tables][step.rows] for each in (advantages, returns, valid))
+            return Samples(step.inputs, step.action, step.log_prob, *targets)
+
+        samples_by_step = [
+            [samples(time, env, steps[time]) for env, steps in zip(self.envs, steps_by_thread, strict=True)]
+            for time in range(self.settings.steps)
+        ]
+        return Rollout(samples_by_step, played, explained_variance(values[valid > 0], returns[valid > 0]))
 
     # The advantages
 
@@ -132,8 +133,8 @@ class PPO:
 
         # Penalties come off the advantages and not the rewards, so the value stays a chance of winning.
         advantages = (advantages - self.shaping.penalties(played)) * valid
-        deviation = (advantages.square().sum() / valid.sum().clamp(min=1)).sqrt()
-        return advantages / (deviation + 1e-6), returns, valid.float()
+        rms = (advantages.square().sum() / valid.sum().clamp(min=1)).sqrt()
+        return advantages / (rms + 1e-6), returns, valid.float()
 
     # The loss
 
@@ -148,13 +149,15 @@ class PPO:
         ratio = log_ratio.exp()
         clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
         policy_loss = -torch.minimum(ratio * advantages, clipped * advantages).sum()
-        value_loss = cross_entropy(outputs.value_logit, returns, valid, reduction="sum")
-        entropy = policy.total_entropy()
+        value_loss = binary_cross_entropy(outputs.value_logit, returns, weight=valid, reduction="sum")
+        entropy = policy.total_entropy()  # It needs no return, so every sample counts.
         loss = policy_loss + settings.value_weight * value_loss - entropy_weight * entropy
         logged = {"policy_loss": policy_loss, "value_loss": value_loss, "entropy": entropy}
 
-        if self.network.has_critic:
-            logged["critic_loss"] = cross_entropy(outputs.critic_logit, returns, valid, reduction="sum")
+        if self.network.has_privileged_critic:
+            logged["critic_loss"] = binary_cross_entropy(
+                outputs.privileged_value_logit, returns, weight=valid, reduction="sum"
+            )
             loss += settings.value_weight * logged["critic_loss"]
         extra_losses = self.network.extra_losses(inputs, outputs, action, old_log_prob, advantages)
         for name, mean in extra_losses.items():
@@ -189,9 +192,12 @@ class PPO:
         """Those of all the epochs, each in a part for each thread."""
         if self.settings.minibatch_size is None:  # A step's decisions are already of different games.
             for _epoch in range(self.settings.epochs):
-                yield from (rollout.steps[time] for time in self.rng.permutation(len(rollout.steps)))
+                yield from (
+                    rollout.samples_by_step[time]
+                    for time in self.rng.permutation(len(rollout.samples_by_step))
+                )
             return
-        samples = Samples.joined([part for step in rollout.steps for part in step])
+        samples = Samples.joined([part for step in rollout.samples_by_step for part in step])
         decisions = self.gradient.new_tensor(float(rollout.decisions))
         self.average(decisions)  # Every process must take as many steps.
         count = max(math.ceil(decisions / self.settings.minibatch_size), 1)
@@ -232,8 +238,9 @@ def gae(
     """Generalised advantage estimation where seats take turns: each advantage, and whether it is valid.
 
     All are steps × tables; `rewards` is also by seat, and counts where `done`. An advantage runs along the
-    mover's own decisions, never across another seat's view. A seat's last decision in an unfinished game has
-    nothing to be compared with. Nor has one that is followed by an `off_policy` move.
+    mover's own decisions, never across another seat's view. With gamma at 1 and a reward only at the end,
+    GAE is the lambda-return less the value. Nothing is bootstrapped at the rollout's end, so a seat's last
+    decision there has no return. Nor has one that an `off_policy` move follows. NaN marks both.
     """
     advantages = torch.empty_like(values)
     next_return = torch.full_like(rewards[0], torch.nan)  # By table and seat: the λ-return of what follows.

@@ -17,11 +17,11 @@ from ...engine.knowledge.layout import OPTIONAL_KEYS
 from ...engine.log import LoggedTable
 from ...engine.tables import Actions, Tables
 from ..networks.actor_critic import Categorical, Rows
-from ..rivals import SELF, OwnAgents, rival_named
+from ..rivals import SELF, UserAgents, rival_named
 from ..settings import Settings
 from .counters import TableCounters, counters_of
 
-MOST_RANDOM = 0.7  # The largest share of a loose seat's moves that are random.
+MAX_EPSILON = 0.7  # Each loose table has an epsilon from 0 up to this.
 _TABLES_FOR_A_THREAD = 512  # At least.
 
 
@@ -44,33 +44,34 @@ class Transitions(NamedTuple):
     drawn_before: Tensor  # and how many cards it had drawn in this turn.
 
 
-def envs_for(settings: Settings, own_agents: OwnAgents, seed: int) -> list["SelfPlayEnv"]:
+def envs_for(settings: Settings, user_agents: UserAgents, seed: int) -> list["SelfPlayEnv"]:
     """The tables of one process, shared out among its threads."""
     tables = undealt(settings.kinds(), settings.tables, seed)
-    has_threads = settings.device == "cpu" and not own_agents  # A user's agent need not be safe in threads.
+    has_threads = settings.device == "cpu" and not user_agents  # A user's agent need not be safe in threads.
     shares = shares_of(len(tables), _TABLES_FOR_A_THREAD if has_threads else len(tables))
-    return [SelfPlayEnv(settings, own_agents, tables, share, seed) for share in shares]
+    return [SelfPlayEnv(settings, user_agents, tables, share, seed) for share in shares]
 
 
 class SelfPlayEnv:
     """Each table has one seat that is always the network's. A rival, drawn for each game, has the others.
 
-    The network learns from every seat when the rival is itself, unless the table is loose. There its own
-    seat makes some random moves, and is the only learner. If the others made them, the moves that gave those
-    seats the fewest choices would be the likeliest to count, and the value would be too hopeful.
+    The network learns from every seat when the rival is itself, unless the table is *loose* (`loose_play`).
+    There the learner's seat plays a random move with probability epsilon, so that the value also meets the
+    positions that weak play leads to. A random move cuts the returns that run through it. If the other seats
+    made them too, a move that left those seats no choice would be cut least often, which biases the value.
     """
 
     def __init__(
-        self, settings: Settings, own_agents: OwnAgents, all_tables: Tables, share: range, seed: int
+        self, settings: Settings, user_agents: UserAgents, all_tables: Tables, share: range, seed: int
     ) -> None:
         self.tables, self._all_tables = slice(share.start, share.stop), len(all_tables)
         self._generator = torch.Generator(settings.device).manual_seed(seed)
         tables, mix = all_tables.take(np.array(share)), settings.against or {SELF: 1.0}
         self._players = torch.tensor(tables.players, device=settings.device).long()
-        self._own_seat = (self._uniform() * self._players).long()
+        self._learner_seat = (self._uniform() * self._players).long()
 
         self._fixed = {
-            number: rival_named(name, own_agents, seed + share.start)
+            number: rival_named(name, user_agents, seed + share.start)
             for number, name in enumerate(mix)
             if name != SELF
         }
@@ -80,9 +81,9 @@ class SelfPlayEnv:
         self._rival = self._draw_rivals()
 
         self._has_loose_play = settings.loose_play > 0
-        self._random_share = MOST_RANDOM * self._uniform() * (self._uniform() < settings.loose_play)
-        tables.asks_forced = self._random_share.cpu().numpy() > 0
-        # A fixed agent at a sparse table would be blinded too, and look weaker than it is.
+        self._epsilon = MAX_EPSILON * self._uniform() * (self._uniform() < settings.loose_play)
+        tables.asks_forced = self._epsilon.cpu().numpy() > 0
+        # Observation dropout (`sparse_views`) would hit a fixed agent too, and make it look weaker than it is.
         tables.missing = self._missing_keys(0 if self._fixed else settings.sparse_views)
 
         self.batch = batch = Batch.of(tables, settings.device)
@@ -97,7 +98,7 @@ class SelfPlayEnv:
         """The tables at which no fixed agent is to move."""
         if not self._fixed:
             return slice(None)
-        return ((self._turn == self._own_seat) | self._is_self[self._rival]).nonzero().squeeze(1)
+        return ((self._turn == self._learner_seat) | self._is_self[self._rival]).nonzero().squeeze(1)
 
     def sample_and_step(self, policy: Categorical, rows: Rows) -> Tensor:
         """Play one move at every table, and return the network's actions at `rows`."""
@@ -106,7 +107,7 @@ class SelfPlayEnv:
         action, off_policy = self._fixed_agents_moves(), torch.zeros_like(self._done)
         action[rows] = policy.sample(self._uniform()[rows])
         if self._has_loose_play:
-            is_random = (self._uniform() < self._random_share) & (seat == self._own_seat)
+            is_random = (self._uniform() < self._epsilon) & (seat == self._learner_seat)
             anything = Categorical(torch.zeros_like(policy.log_probs), policy.inputs)
             any_action = anything.sample(self._uniform()[rows])
             is_forced = anything.log_prob(any_action) == 0  # Then it is the policy's own move.
@@ -124,13 +125,14 @@ class SelfPlayEnv:
         """What has happened since the last call."""
         seat, action, off_policy, rival, done, won = map(torch.stack, zip(*self._steps, strict=True))
         counters = TableCounters(*map(torch.stack, zip(*self._counters, strict=True)))
-        before, after = (TableCounters(*(each[part] for each in counters)) for part in np.s_[:-1, 1:])
+        before = TableCounters(*(each[:-1] for each in counters))
+        after = TableCounters(*(each[1:] for each in counters))
         self._steps, self._counters = [], self._counters[-1:]
 
-        all_learn = self._is_self[rival] & (self._random_share == 0)
-        is_learner = all_learn | (seat == self._own_seat)
+        all_learn = self._is_self[rival] & (self._epsilon == 0)
+        is_learner = all_learn | (seat == self._learner_seat)
         # At its own tables the network takes the next seat, so that it also meets a rival's loose play.
-        self._own_seat = (self._own_seat + self._is_self[self._rival]) % self._players
+        self._learner_seat = (self._learner_seat + self._is_self[self._rival]) % self._players
         later = _at_next_decision(counters) if self._has_loose_play else after
         goes_on = (before.legal_moves > 1) & (later.hands_ended == before.hands_ended)
         return Transitions(
@@ -153,7 +155,7 @@ class SelfPlayEnv:
     def _fixed_agents_moves(self) -> Tensor:
         actions = torch.zeros_like(self._turn)
         for number, agent in self._fixed.items():
-            rows = ((self._turn != self._own_seat) & (self._rival == number)).nonzero().squeeze(1)
+            rows = ((self._turn != self._learner_seat) & (self._rival == number)).nonzero().squeeze(1)
             moves = _moves_of(agent, self.batch, rows.cpu().numpy())
             actions[rows] = torch.from_numpy(moves).to(actions)
         return actions
@@ -162,7 +164,7 @@ class SelfPlayEnv:
         return torch.searchsorted(self._rival_bounds, self._uniform(), right=True)
 
     def _missing_keys(self, share: float) -> np.ndarray:
-        """Half of the sparse tables have the seven required keys alone, and half some of the rest too."""
+        """The optional parts of the observation that each table drops: none, or else all or some of them."""
         everything = 2 ** len(OPTIONAL_KEYS) - 1
         keys = torch.where(self._uniform() < 0.5, everything, (everything * self._uniform()).long())
         return (keys * (self._uniform() < share)).cpu().numpy()
@@ -177,7 +179,7 @@ def _moves_of(agent: Agent, batch: Batch, rows: np.ndarray) -> Actions:
     """A built-in agent reads the tables. Any other is given views, where it has a choice."""
     tables = batch.tables()
     if isinstance(agent, BuiltInAgent):
-        return choose(agent, tables, rows) if len(rows) else rows
+        return choose(agent, tables, rows)
     legal = tables.legal[rows]
     actions = np.bitwise_count((legal - 1).astype(np.uint64)).astype(np.int64)  # Right for a forced move.
     asked = np.flatnonzero(legal & legal - 1)
