@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine import Batch
+from ..engine.batch import legal_sets_of, tables_of
 from ..engine.knowledge.replay import table_of
 from ..engine.knowledge.view import View, parse_view
 from ..engine.rules.options import Options
@@ -57,8 +58,8 @@ class BuiltInAgent(ABC):
         A finished table gets 0.
         """
         self._check_table(batch.kinds[0])
-        actions, rows = np.zeros(batch.size, np.int64), np.flatnonzero(batch.legal_sets())
-        actions[rows] = choose(self, batch.tables(), rows)
+        actions, rows = np.zeros(batch.size, np.int64), np.flatnonzero(legal_sets_of(batch))
+        actions[rows] = choose(self, tables_of(batch), rows)
         return actions
 
     @abstractmethod

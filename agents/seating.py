@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..engine import Game, IllegalMove
+from ..engine.game import game_of
 from ..engine.log import LoggedTable
 from ..engine.rules.illegal import refusal
 from ..engine.tables import Actions, Rows, Seeds, Tables
@@ -58,7 +59,7 @@ class SeatedTables:
         for row, seed, is_followed in zip(rows.tolist(), seeds.tolist(), followed, strict=True):
             self.games.pop(row, None)
             if is_followed:
-                self.games[row] = Game.of(self.options, seed)
+                self.games[row] = game_of(self.options, seed)
                 if self.skip_forced:
                     self.games[row].skip_forced()
 

@@ -9,6 +9,7 @@ from measure import against_itself, print_table, win_rate
 
 from eights.agents import LEVELS, load
 from eights.engine import Batch
+from eights.engine.batch import tables_of
 
 KINDS = {
     "crazy_eights": {"hand": {"match": False}, "match": {"match": True}},
@@ -19,7 +20,7 @@ LONG_HAND = 300
 FEWEST_POSITIONS = 400  # For a tenth of the scale to count.
 
 
-def tables_of(game: str) -> Iterator[tuple[str, dict[str, Any]]]:
+def named_tables(game: str) -> Iterator[tuple[str, dict[str, Any]]]:
     for kind, options in KINDS[game].items():
         for players in range(2, 7):
             yield f"{players}, {kind}", {"game": game, "players": players, **options}
@@ -36,7 +37,7 @@ def worst_tenth(agent: str, size: int, seed: int, table: dict[str, Any]) -> floa
     """How far `win_chance` is from the truth, in positions from loose play with the agent playing on."""
     batch, rng = Batch(size=size, seed=seed, **table), np.random.default_rng(seed)
     player, blunderer = load(agent), load("random", seed)
-    asks_forced = batch.tables().asks_forced
+    asks_forced = tables_of(batch).asks_forced
     asks_forced[:] = True  # People ask for advice there too.
     for _ in range(LOOSE_STEPS):
         is_loose = rng.random(size) < LOOSE_SHARE
@@ -54,11 +55,11 @@ def long_hands_beside_greedy(agent: str, hands: int, seed: int, table: dict[str,
     player, greedy = load(agent), load("greedy", seed)
     while not batch.over.all():
         batch.step(np.where(batch.turn == 0, greedy.act_batch(batch), player.act_batch(batch)))
-    return (batch.tables().moves > LONG_HAND).mean()
+    return (tables_of(batch).moves > LONG_HAND).mean()
 
 
 def main(game: str, agent: str, games: int, seed: int) -> None:
-    tables, rows = dict(tables_of(game)), []
+    tables, rows = dict(named_tables(game)), []
     for name, table in tables.items():
         count = games // 4 if table.get("match") else games  # A match is many hands.
         wins = win_rate(agent, "greedy", count, seed, **table)

@@ -12,6 +12,7 @@ from eights.agents import load
 from eights.agents.base import choose
 from eights.arena import evaluate
 from eights.engine import Batch, random_rules
+from eights.engine.batch import tables_of
 from eights.engine.rules.cards import CARDS
 from eights.engine.rules.house import PRESETS
 from eights.engine.rules.variants import GAMES, variant_of
@@ -54,7 +55,7 @@ MANNER = [
 def draws_by_choice(agent: str, hands: int, seed: int, **table: Any) -> np.ndarray:
     """How many it makes in each hand against `greedy`, passes included."""
     batch = Batch(size=hands, seed=seed, redeal=False, **table)
-    tables, player, greedy = batch.tables(), load(agent, seed), load("greedy", seed)
+    tables, player, greedy = tables_of(batch), load(agent, seed), load("greedy", seed)
     draws = np.zeros(hands, np.int64)
     while not batch.over.all():
         actions, rows = greedy.act_batch(batch), np.flatnonzero((batch.turn == 0) & ~batch.over)
@@ -117,7 +118,7 @@ def wins_at_larger_tables(agent: str, games: int, seed: int) -> None:
 def sheds_the_barred_card(agent: str, steps: int, seed: int, **table: Any) -> np.ndarray:
     """Whether it does, in each position of `greedy`'s play where both of two cards fit and one is barred."""
     batch, player, greedy = Batch(size=2048, seed=seed, **table), load(agent, seed), load("greedy", seed)
-    tables, barred, shed = batch.tables(), batch.kinds[0].in_force.cannot_finish, []
+    tables, barred, shed = tables_of(batch), batch.kinds[0].in_force.cannot_finish, []
     for _ in range(steps):
         held, cards = tables.hand_sizes[np.arange(batch.size), batch.turn], tables.legal & CARDS
         rows = np.flatnonzero((held == 2) & (cards & barred != 0) & (cards & ~barred != 0))

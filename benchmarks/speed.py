@@ -23,6 +23,7 @@ from processes import Install, Worker
 
 from eights.agents import load
 from eights.engine import OBSERVATION_SIZE, Batch
+from eights.engine.batch import tables_of
 from eights.engine.compiling import lone
 from eights.engine.rules.variants import VARIANTS
 from eights.envs.aec import EightsAECEnv
@@ -71,7 +72,7 @@ def moves_a_decision(**table: object) -> float:
     while not batch.over.all():
         decisions += np.count_nonzero(~batch.over)
         batch.step(agent.act_batch(batch))
-    return batch.tables().moves.sum() / decisions
+    return tables_of(batch).moves.sum() / decisions
 
 
 def open_spiel_in_cpp() -> Work:

@@ -31,8 +31,6 @@ autodoc_member_order = "bysource"
 autodoc_inherit_docstrings = False
 autodoc_typehints = "none"
 
-PRIVATE = "For the package's own use"
-
 
 def contents_of(readme):
     for topic, links in re.findall(r"^\|(.+?)\|(.+)\|$", readme.partition("## Manual")[2], re.MULTILINE):
@@ -67,10 +65,5 @@ def add_generated_parts(_app, page, source):
         source[0] = "\n\n".join([source[0], *generate(source[0])])
 
 
-def is_private(_app, _kind, _name, member, _skip, _options):
-    return (member.__doc__ or "").startswith(PRIVATE) or None
-
-
 def setup(app):
     app.connect("source-read", add_generated_parts)
-    app.connect("autodoc-skip-member", is_private)

@@ -50,13 +50,6 @@ class Batch:
         self._open(undealt(_under_rules(options, rules), size, seed), device, redeal, deals=True)
 
     @classmethod
-    def of(cls, tables: Tables, device: str = "cpu") -> Self:
-        """For the package's own use: a batch of `undealt` tables, which may be of many kinds."""
-        self = cls.__new__(cls)
-        self._open(tables, device, redeal=True, deals=True)
-        return self
-
-    @classmethod
     def from_games(cls, games: Iterable[Game], *, redeal: bool = False, device: str = "cpu") -> Self:
         """Return a batch with a copy of each of the `games`, which goes on from its next decision.
 
@@ -108,12 +101,12 @@ class Batch:
     @property
     def over(self) -> NDArray[np.bool_]:
         """Whether each table has finished, which lasts only without `redeal`."""
-        return self.legal_sets() == 0
+        return legal_sets_of(self) == 0
 
     @property
     def winner(self) -> NDArray[np.int64]:
         """The seat that won at each table, or -1 if the game goes on or nobody won."""
-        return self.tables().winner.astype(np.int64)
+        return tables_of(self).winner.astype(np.int64)
 
     def step(self, actions: Any) -> tuple[Any, Any]:
         """Play one action at every table, and return `rewards` (size × players) and `done` (size).
@@ -130,15 +123,13 @@ class Batch:
             action = int(self._backend.to_host(actions)[row])
             known = 0 <= action < self.action_mask.shape[1]
             cause = (
-                refusal(self.tables().array, row, action) if known else f"{self.game} has no action {action}"
+                refusal(tables_of(self).array, row, action)
+                if known
+                else f"{self.game} has no action {action}"
             )
             raise IllegalMove(f"table {row}: {cause}")
         self._advance(actions, self.redeal)
         return self.arrays.rewards, self.arrays.done
-
-    def step_on_this_thread(self, actions: Any) -> None:
-        """For the package's own use: `step` for a caller with threads of its own, and only legal actions."""
-        self._advance(self._backend.actions_from(actions), self.redeal, threads=False)
 
     def history(self) -> Any:
         """A new size × 64 × 3 array of `int8`, on the batch's device: `Game.history` of each seat to move."""
@@ -146,7 +137,7 @@ class Batch:
 
     def state(self) -> NDArray[np.float32]:
         """For critics, one row a table: the seats' hands, which of them is to move, and its observation."""
-        return self.tables().state()
+        return tables_of(self).state()
 
     def view(self, row: int) -> dict[str, Any]:
         """Return all that the seat to move at table `row` may know, as `Game.view` gives it.
@@ -154,18 +145,10 @@ class Batch:
         Its `history` is None once the hand has had more than 2,000 decisions.
         """
         row = whole_number("row", row, 0, self.size - 1)
-        now = self.tables().take(np.array([row]))
+        now = tables_of(self).take(np.array([row]))
         now.kinds = (self._origins[row].options if self._origins else self.kinds[row % len(self.kinds)],)
         view = LoggedTable(now).view(int(now.turn[0]))
         return view | {"history": self._history(row, now)}
-
-    def tables(self) -> Tables:
-        """For the package's own use: the tables themselves or, from a GPU, a copy."""
-        return Tables(self._backend.to_host(self.arrays.tables), self.kinds)
-
-    def legal_sets(self) -> NDArray[np.int64]:
-        """For the package's own use: each table's legal actions, as the bits of one number."""
-        return self._backend.to_host(self.arrays.legal)
 
     def __copy__(self) -> Self:
         other = type(self).__new__(type(self))
@@ -196,6 +179,31 @@ class Batch:
         for action in actions[: table["decisions"]].tolist():
             log.advance(action, skips_forced)
         return log.history()
+
+
+# What the rest of the package asks of a batch. They are no methods, since `Tables` is not public.
+
+
+def batch_of(tables: Tables, device: str = "cpu") -> Batch:
+    """A batch of `undealt` tables, which may be of many kinds."""
+    batch = Batch.__new__(Batch)
+    batch._open(tables, device, redeal=True, deals=True)
+    return batch
+
+
+def tables_of(batch: Batch) -> Tables:
+    """The tables themselves or, from a GPU, a copy."""
+    return Tables(batch._backend.to_host(batch.arrays.tables), batch.kinds)
+
+
+def legal_sets_of(batch: Batch) -> NDArray[np.int64]:
+    """Each table's legal actions, as the bits of one number."""
+    return batch._backend.to_host(batch.arrays.legal)
+
+
+def step_on_this_thread(batch: Batch, actions: Any) -> None:
+    """`step` for a caller with threads of its own, and only legal actions."""
+    batch._advance(batch._backend.actions_from(actions), batch.redeal, threads=False)
 
 
 def undealt(kinds: Sequence[Options], size: int, seed: int | None) -> Tables:

@@ -49,13 +49,6 @@ class Game:
     ) -> None:
         self._deal(Options(game, players, match, calls, max_moves, rules=rules), seed_or_fresh(seed))
 
-    @classmethod
-    def of(cls, options: Options, seed: int) -> Self:
-        """For the package's own use: the game that `seed` deals under `options` that are checked."""
-        self = cls.__new__(cls)
-        self._deal(options, seed)
-        return self
-
     def _deal(self, options: Options, seed: int) -> None:
         table = Tables.blank(options, 1)
         table.seat(_ONLY_ROW, np.array([seed], np.uint64))
@@ -310,6 +303,13 @@ class Game:
         if type(seat) is int and 0 <= seat < self.options.players:
             return seat
         return whole_number("seat", seat, 0, self.players - 1)
+
+
+def game_of(options: Options, seed: int) -> Game:
+    """The game that `seed` deals under `options` that are already checked."""
+    game = Game.__new__(Game)
+    game._deal(options, seed)
+    return game
 
 
 def _seat_or_none(seat: int) -> int | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from ..engine import Game
+from ..engine.game import game_of
 from ..engine.rules.options import Options
 from .spaces import observation_space_at
 
@@ -21,7 +22,7 @@ def position_in(reset_options: Mapping[str, Any] | None) -> Any:
 def games_to_try(options: Options, position: Any, next_seed: Callable[[], int]) -> Iterator[Game]:
     """One game after another, for a caller that stops at the first with a decision in it."""
     while position is None:
-        yield Game.of(options, next_seed())
+        yield game_of(options, next_seed())
     for _ in range(_TRIES):  # What is drawn, or how an opponent plays, can decide whether there is one.
         yield _game_from(position, options, next_seed())
     raise ValueError("bad position: the game ends before there is a choice to make; try skip_forced=False")

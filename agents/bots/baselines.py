@@ -5,6 +5,7 @@ from abc import abstractmethod
 import numpy as np
 
 from ...engine import MOVES, Batch
+from ...engine.batch import legal_sets_of
 from ...engine.compiling.bits import bit, has, lowest, pick, substream
 from ...engine.compiling.jit import rule
 from ...engine.compiling.lone import lone_kernel
@@ -47,7 +48,7 @@ class RandomAgent(Bot):
 
     def act_batch(self, batch: Batch) -> Actions:
         # Reading the tables themselves would pull them out of the other cores' caches.
-        return one_of_each(batch.legal_sets(), np.arange(batch.size), self._salt())
+        return one_of_each(legal_sets_of(batch), np.arange(batch.size), self._salt())
 
 
 class GreedyAgent(Bot):

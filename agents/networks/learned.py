@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine import MOVES, Batch
+from ...engine.batch import tables_of
 from ...engine.compiling.bits import count, lowest
 from ...engine.compiling.lone import lone_kernel
 from ...engine.knowledge.replay import table_of
@@ -153,7 +154,7 @@ class LearnedAgent(KnownPolicyAgent):
         logit wins a single hand at once, and is 1 or 0 at a finished table. A file with no `value` output
         gives None for the chances.
         """
-        tables = batch.tables()
+        tables = tables_of(batch)
         self._check_table(_widest_of(tables))
         logits = np.full((batch.size, tables.action_count), ILLEGAL_LOGIT, np.float32)
         win_chances, rows = (tables.winner == tables.turn).astype(np.float32), tables.in_play()

@@ -6,6 +6,7 @@ from ...agents import Agent
 from ...agents.base import ONLY_ROW
 from ...agents.seating import BadAnswer, SeatedGame, SeatedTables
 from ...engine import Game
+from ...engine.game import game_of
 from ...engine.tables import Actions, Rows, Tables
 from ..entrants import reseeded
 from ..failure import AgentFailure, problem_with
@@ -74,7 +75,7 @@ class Round:
         finished = []
         try:
             for row, sides in enumerate(self._side_at):
-                game = Game.of(self.duel.options, int(self._deal_seeds[row]))
+                game = game_of(self.duel.options, int(self._deal_seeds[row]))
                 agents: list[Agent | None] = [self._sides[side].agent for side in sides]
                 seated = SeatedGame(game, agents, may_forfeit=self.duel.on_error == "forfeit")
                 try:
@@ -96,7 +97,7 @@ class Round:
             self.first_forfeits[name] = self._failure(side, problem_with(error), game)
 
     def _rebuilt(self, row: int) -> Game:
-        game = Game.of(self.duel.options, int(self._deal_seeds[row]))
+        game = game_of(self.duel.options, int(self._deal_seeds[row]))
         game.skip_forced()
         for action in self._batch.actions_at(row):
             game.step(action, skip_forced=True)

@@ -8,6 +8,7 @@ from scipy.stats import chisquare
 from eights.agents import load
 from eights.agents.base import choose
 from eights.engine import MOVES, Batch, Game
+from eights.engine.batch import tables_of
 
 both_yardsticks = pytest.mark.parametrize("name", ["random", "greedy"])
 
@@ -120,7 +121,7 @@ def test_random_chooses_alike_for_a_batch_and_in_the_arena(game):
     batch, for_batch, in_arena = Batch(game, size=64, seed=1), load("random", seed=2), load("random", seed=2)
     for _ in range(50):
         actions = for_batch.act_batch(batch)
-        assert np.array_equal(actions, choose(in_arena, batch.tables(), np.arange(64)))
+        assert np.array_equal(actions, choose(in_arena, tables_of(batch), np.arange(64)))
         batch.step(actions)
 
 

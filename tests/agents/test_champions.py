@@ -10,6 +10,7 @@ from eights.agents import LEVELS, load
 from eights.agents.networks.opponent_file import OpponentFile
 from eights.arena import evaluate
 from eights.engine import Batch
+from eights.engine.batch import tables_of
 from eights.engine.rules.house import FULL_SIZE_PRESETS
 
 TWO_PLAYERS = [{"game": "crazy_eights", "match": False}, {"game": "black_jack"}]
@@ -43,7 +44,7 @@ def test_champions_do_not_pass_the_eights_round_for_ever(players):
     batch, champion = Batch(size=1000, players=players, match=False, seed=1, redeal=False), load("champion")
     while not batch.over.all():
         batch.step(champion.act_batch(batch))
-    assert batch.tables().hands_capped.mean() < 0.01
+    assert tables_of(batch).hands_capped.mean() < 0.01
 
 
 def test_a_forgotten_last_card_costs_it_much_of_its_win_chance():

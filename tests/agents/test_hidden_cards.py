@@ -14,6 +14,7 @@ from playing import TABLES, hands_of
 from eights.agents import NAMES, BuiltInAgent, load
 from eights.agents.base import choose
 from eights.engine import Batch, Game, IllegalMove, history_of
+from eights.engine.batch import tables_of
 from eights.engine.compiling.bits import members
 from eights.engine.rules.bags import bag_of, cards_in
 
@@ -105,7 +106,7 @@ def assert_the_same_is_shown(show):
 
 def rearranged(batch, rng):
     """With other seats' cards, the stock and all chance to come dealt afresh, whatever the draws proved."""
-    for table in batch.tables().array:
+    for table in tables_of(batch).array:
         hands, stock = table["seats"]["hand"], table["stock"][: table["stock_size"]]
         others = [seat for seat in range(table["players"]) if seat != table["turn"]]
         hidden = [card for seat in others for card in cards_in(hands[seat].item())] + stock.tolist()
@@ -124,14 +125,14 @@ def assert_the_same_is_chosen(new_agent, versions=(1, 2, 3)):
             by_kind[game.name, game.options.feature_version].append((game, twin))
     for pairs in by_kind.values():
         real, twin = (Batch.from_games(games) for games in zip(*pairs, strict=True))
-        before = real.tables().array.tobytes()
+        before = tables_of(real).array.tobytes()
         assert new_agent().act_batch(real).tolist() == new_agent().act_batch(twin).tolist()
         rows, shuffled = np.arange(real.size), rearranged(twin, rng)
         assert (
-            choose(new_agent(), real.tables(), rows).tolist()
-            == choose(new_agent(), shuffled.tables(), rows).tolist()
+            choose(new_agent(), tables_of(real), rows).tolist()
+            == choose(new_agent(), tables_of(shuffled), rows).tolist()
         )
-        assert real.tables().array.tobytes() == before
+        assert tables_of(real).array.tobytes() == before
 
 
 def test_the_twins_are_many_and_some_differ_in_a_silent_move():

@@ -14,6 +14,7 @@ from playing import position
 
 from eights.agents import Agent, load
 from eights.engine import MOVES, Batch, Game
+from eights.engine.batch import tables_of
 
 
 @pytest.fixture
@@ -87,7 +88,7 @@ def test_in_a_batch_only_a_winning_move_that_is_advised_is_certain(tmp_path):
     table = {"match": False, "rules": "draw_one"}
     games = [position("crazy_eights", f"{hand} | 4D", "5H", **table) for hand in ("7H", "7H 9C")]
     batch, agent = Batch.from_games(games), load("hoarder")
-    own_values = agent._predict(batch.tables(), np.arange(2)).win_chances
+    own_values = agent._predict(tables_of(batch), np.arange(2)).win_chances
     assert own_values[0] < 1
     assert agent.advise_batch(batch)[1].tolist() == [1, own_values[1]]
 

@@ -3,6 +3,7 @@ import pytest
 from playing import every_table
 
 from eights.engine import OBSERVATION_SIZE, Batch, Game, IllegalMove, observe
+from eights.engine.batch import tables_of
 
 
 def random_actions(batch, rng):
@@ -11,14 +12,15 @@ def random_actions(batch, rng):
 
 def game_at(batch, row, options):
     """The game that a table has just dealt, at its first decision."""
-    game = Game(**options, seed=int(batch.tables().array["seed"][row]))
+    game = Game(**options, seed=int(tables_of(batch).array["seed"][row]))
     game.skip_forced()
     return game
 
 
 def snapshot(batch):
     return [
-        array.tobytes() for array in (batch.observation, batch.action_mask, batch.turn, batch.tables().array)
+        array.tobytes()
+        for array in (batch.observation, batch.action_mask, batch.turn, tables_of(batch).array)
     ]
 
 

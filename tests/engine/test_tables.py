@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from eights.engine import MOVES, Batch, Game, random_rules
+from eights.engine.batch import tables_of
 from eights.engine.knowledge.layout import NO_HISTORY
 
 ONLY_ROW = np.zeros(1, np.int64)
@@ -19,7 +20,7 @@ def played_out(game, chooser):
 def test_a_forgotten_history_is_empty():
     batch = Batch(size=2, seed=0)
     batch.step(batch.action_mask.argmax(axis=1))
-    batch.tables().missing[0] = 1 << NO_HISTORY
+    tables_of(batch).missing[0] = 1 << NO_HISTORY
     assert (batch.history() == -1).all(axis=(1, 2)).tolist() == [True, False]
 
 

@@ -9,6 +9,7 @@ from training import ROLLOUT, TINY, checkpoint_in, contents, ppo_for
 
 from eights.agents import load
 from eights.engine import FEATURES, Batch
+from eights.engine.batch import tables_of
 from eights.train import train
 from eights.train.networks.hands import hands_of
 from eights.train.ppo.algorithm import Samples
@@ -58,7 +59,7 @@ def test_hands_are_by_seat_and_by_card_as_the_observation_has_them(game, players
     np.testing.assert_array_equal(hands[:, 0], batch.observation[:, FEATURES["hand"]])
     np.testing.assert_allclose(hands.sum(2), 10 * batch.observation[:, FEATURES["hand_sizes"]], atol=1e-4)
     if players == 2:
-        theirs = batch.tables().hands[np.arange(100), 1 - batch.turn]
+        theirs = tables_of(batch).hands[np.arange(100), 1 - batch.turn]
         assert ((hands[:, 1, :52] > 0) == (theirs[:, None] >> np.arange(52) & 1)).all()
         assert hands[:, 1].max() > 1
 
@@ -66,7 +67,7 @@ def test_hands_are_by_seat_and_by_card_as_the_observation_has_them(game, players
 def test_other_hidden_cards_change_the_critic_and_nothing_that_the_policy_gives():
     network, batch = learner(Seeing).network, Batch("black_jack", 64, seed=1)
     before = network.forward(network.observe(batch))
-    batch.tables().guess(np.arange(64, dtype=np.uint64))
+    tables_of(batch).guess(np.arange(64, dtype=np.uint64))
     after = network.forward(network.observe(batch))
     assert after.logits.equal(before.logits)
     assert after.value_logit.equal(before.value_logit)
@@ -77,7 +78,7 @@ def test_the_advantages_come_from_the_critic_and_both_values_learn():
     ppo = learner(
         with_members(critic=lambda self, observation, hands: hands.new_full([len(hands)], 0.25)), gae_lambda=0
     )
-    samples = Samples.joined([part for (part,) in ppo.collect_rollout().steps])
+    samples = Samples.joined([part for (part,) in ppo.collect_rollout().samples_by_step])
     assert set(samples.returns.round(decimals=4).tolist()) <= {0, 0.25, 1}
 
     ppo = learner(Seeing, against="self,greedy", minibatch_size=50)
@@ -106,7 +107,7 @@ def test_extra_loss_is_given_each_whole_minibatch_once_on_two_threads(monkeypatc
 def test_an_extra_loss_weighs_as_it_is_given():
     def gradient_of(make):
         ppo = learner(make, max_grad_norm=1e6)
-        metrics = ppo.gradient_step(ppo.collect_rollout().steps[0], 0)
+        metrics = ppo.gradient_step(ppo.collect_rollout().samples_by_step[0], 0)
         return ppo.network.module.value.bias.grad.item(), metrics
 
     (plain, _), (pulled, metrics) = map(

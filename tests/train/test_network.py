@@ -15,8 +15,8 @@ from eights.agents import load
 from eights.agents.networks.champion import Champion
 from eights.agents.networks.encoder import Encoded, Shape, encoded
 from eights.agents.networks.opponent_file import OpponentFile, session_for
-from eights.engine import MOVES, Batch, Game
-from eights.engine.batch import undealt
+from eights.engine import MOVES, Game
+from eights.engine.batch import batch_of, undealt
 from eights.engine.knowledge.replay import table_of
 from eights.engine.knowledge.view import parse_view
 from eights.engine.rules.options import Options
@@ -55,7 +55,7 @@ def assert_described_alike(file, kinds):
 
     tables, rows = undealt(kinds, 400, seed=1), np.arange(400)
     tables.array["missing"][::3] = np.random.default_rng(1).integers(128, size=134)
-    batch, agent = Batch.of(tables), load("random", seed=1)
+    batch, agent = batch_of(tables), load("random", seed=1)
     for _ in range(12):
         observations = tables.observe(version=shape.version)
         inputs = {"observation": observations, "action_mask": batch.action_mask}

@@ -11,7 +11,7 @@ from ...agents.base import choose
 from ...agents.seating import answers_many, legal_action, moves_of
 from ...agents.stopping import stop_if_asked
 from ...engine import Batch
-from ...engine.batch import undealt
+from ...engine.batch import batch_of, step_on_this_thread, tables_of, undealt
 from ...engine.compiling.threads import shares_of
 from ...engine.knowledge.layout import OPTIONAL_KEYS
 from ...engine.log import LoggedTable
@@ -83,10 +83,10 @@ class SelfPlayEnv:
         self._has_loose_play = settings.loose_play > 0
         self._epsilon = MAX_EPSILON * self._uniform() * (self._uniform() < settings.loose_play)
         tables.asks_forced = self._epsilon.cpu().numpy() > 0
-        # Observation dropout (`sparse_views`) would hit a fixed agent too, and make it look weaker than it is.
+        # Observation dropout (`sparse_views`) would hit a fixed agent too, and make it look weak.
         tables.missing = self._missing_keys(0 if self._fixed else settings.sparse_views)
 
-        self.batch = batch = Batch.of(tables, settings.device)
+        self.batch = batch = batch_of(tables, settings.device)
         self._turn, self._rewards, self._done = (
             torch.as_tensor(array, device=settings.device)
             for array in (batch.turn, batch.arrays.rewards, batch.arrays.done)
@@ -113,7 +113,7 @@ class SelfPlayEnv:
             is_forced = anything.log_prob(any_action) == 0  # Then it is the policy's own move.
             off_policy[rows] = is_random[rows] & ~is_forced
             action[rows] = torch.where(off_policy[rows], any_action, action[rows])
-        self.batch.step_on_this_thread(action)
+        step_on_this_thread(self.batch, action)
 
         self._steps.append((seat, action, off_policy, self._rival, self._done.clone(), self._rewards > 0))
         self._counters.append(counters_of(self.batch))
@@ -177,7 +177,7 @@ class SelfPlayEnv:
 
 def _moves_of(agent: Agent, batch: Batch, rows: np.ndarray) -> Actions:
     """A built-in agent reads the tables. Any other is given views, where it has a choice."""
-    tables = batch.tables()
+    tables = tables_of(batch)
     if isinstance(agent, BuiltInAgent):
         return choose(agent, tables, rows)
     legal = tables.legal[rows]
