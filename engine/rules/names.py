@@ -89,9 +89,22 @@ class Naming:
     def items_in(self, text: str, most: int) -> Iterator[str]:
         """The items of a list that is written as text, with single spaces. Each may have `:amount`."""
         for item in re.split(self.between_items, text, maxsplit=most):
-            words = item.split()
-            are_items = all(self._tidied(word.partition(":")[0]) in self._sets for word in words)
-            yield from words if are_items else [item]
+            yield from self._parted_at_spaces(item)
+
+    def is_rank_or_card(self, text: str) -> bool:
+        return self._tidied(text) in self._sets
+
+    def _parted_at_spaces(self, item: str) -> list[str]:
+        """In UNO a space may also lie within a name, as in "red 7"."""
+        words, whole = item.split(), self._tidied(item.rsplit(":", 1)[0])
+        if not all(self.is_rank_or_card(word.partition(":")[0]) for word in words):
+            return [item]
+        if len(words) < 2 or whole not in self._sets:
+            return words
+        if self._sets[whole] == 1 << JOKER_2:  # As a list, "wild +4" would name that card twice.
+            return [item]
+        advice = "leave out the space, or write a comma"
+        raise ValueError(f"{reprlib.repr(item.strip())} could be one item or several; {advice}")
 
     def _look_up(self, text: object, ids: Mapping[str, int], kind: str) -> int:
         if isinstance(text, str):
@@ -184,12 +197,13 @@ UNO_CARDS = Naming(
     tidy=str.maketrans("", "", _SPACES + "-_"),
     other_suits={},
     other_ranks={"skip": "S", "reverse": "R", "wild": "W"}
-    | dict.fromkeys(("draw two", "draw 2", "+2", "plus two", "plus 2"), "D"),
+    | dict.fromkeys(("draw two", "draw 2", "+2", "plus two", "plus 2", "D2"), "D"),
     other_jokers=dict.fromkeys(("W", "wild"), "WW")
+    | dict.fromkeys(("wild four", "wild 4"), "W4")
     | {
         wild + four: "W4"
         for wild in ("", "W", "wild")
-        for four in ("draw four", "draw 4", "+4", "plus four", "plus 4")
+        for four in ("draw four", "draw 4", "+4", "plus four", "plus 4", "D4")
     },
     has_plain_jokers=False,
     suit_may_lead=True,

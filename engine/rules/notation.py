@@ -199,6 +199,10 @@ def is_list(text: str) -> bool:
 
 
 def _rank_or_card(item: Any, naming: Naming) -> int:
+    if isinstance(item, Integral) and naming.is_rank_or_card(f"+{item}"):  # TOML reads +4 as 4.
+        raise ValueError(
+            f'a bare {item} could be either of two cards; write "{item}" or "+{item}", in quotes'
+        )
     listed = naming.parse_rank_or_card(str(item) if isinstance(item, Integral) else item)
     if naming.has_plain_jokers and listed & JOKERS and listed != JOKERS:
         raise ValueError("no list may name one Joker; where Jokers may be listed, X means all of them")

@@ -68,7 +68,10 @@ def test_a_colour_is_read_as_a_letter_or_a_word():
 @pytest.mark.parametrize(
     ("written", "meant"),
     [
-        ("S R", ["S", "R"]),
+        ("skip reverse +4", ["S", "R", "W4"]),
+        ("Wild +4", ["W4"]),
+        ("wild 4, D2", ["D", "W4"]),
+        (["R 7", "2", "+2"], ["2", "D", "7R"]),
         ("skip, draw two; red 7", ["S", "D", "7R"]),
         (["W"], ["W"]),
         (["wild draw four", 0], ["0", "W4"]),
@@ -76,6 +79,10 @@ def test_a_colour_is_read_as_a_letter_or_a_word():
 )
 def test_a_keys_list_takes_ranks_cards_and_their_words(written, meant):
     assert rules_of("uno", {"cannot_finish": written}).changes() == {"cannot_finish": meant}
+
+
+def test_a_name_of_two_words_takes_an_amount():
+    assert rules_of("uno", {"pick_up": "+2:3, wild +4:6"}) == rules_of("uno", {"pick_up": "D:3 W4:6"})
 
 
 def test_a_draw_four_opens_only_without_the_colour_and_shows_that_it_is_lacking():
@@ -139,6 +146,9 @@ def test_points_change_only_the_cards_that_they_name():
         *(("uno", {key: 2}, f"{key}: uno always has its own pack") for key in ("pack", "packs", "jokers")),
         ("uno", "mau_mau", "a form of crazy_eights, not of uno"),
         ("uno", {"skip": ["7H"]}, "skip: unknown rank or card '7H'"),
+        *(("uno", {"skip": text}, "could be one item or several") for text in ("R 7", "S R", "D 2")),
+        ("uno", {"last_resort": +4}, r'last_resort: .* write "4" or "\+4"'),
+        ("uno", {"cannot_finish": [+2]}, r'cannot_finish: .* write "2" or "\+2"'),
         ("black_jack", {"points": {"K": 1}}, "points: black_jack has no scores"),
         ("black_jack", {"target": 100}, "target: black_jack has no scores"),
         ("crazy_eights", {"packs": 3}, "packs: must be 1 or 2"),

@@ -262,6 +262,7 @@ def test_rules_are_spelled_and_refused_as_in_python(node, linear):
         *("X", "joker", "x: 5", {"Jokers": 2}, 36, " 32", "32, 7", "7 8 T K", ["T", "K", "8S", "7C"], "[]"),
         *("Same-Rank", "matching", 100, 101, 10_001, "7♥ 7H 8 T K", {"T": 0, "K": 100}, "mau_mau"),
         *("S R", "red 7, wild", "W4", "W", "draw two: 4; +4 = 6", {"skip": 5}, "wild draw four", "7 R"),
+        *("wild +4", "wild +4: 6", "D:2 W4:4", "R 7: 3", "wild 4, D2", "+2 +4", [4]),
         *({"2": 0}, {"X1": 2}, {"q": 1, "Q": 2}, {"T": 3, "10": 3}),
     ]
     chooser = random.Random(0)
@@ -275,6 +276,7 @@ def test_rules_are_spelled_and_refused_as_in_python(node, linear):
     view = VIEW | {"hand": ["TH", "8S", "KD", "7C"]}
     plain = [view, view | {"game": "black_jack"}, UNO_VIEW]
     views = [chooser.choice(plain) | {"house_rules": changes} for changes in rules]
+    views += [UNO_VIEW | {"house_rules": {key: value}} for key in ("skip", "points") for value in values]
     views += [each | {"house_rules": any_changes(chooser, each["game"])} for each in plain * 50]
     assert 200 < len(assert_same_answers_and_refusals(node, views, linear)) < len(views) - 200
 

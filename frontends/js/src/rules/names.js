@@ -62,10 +62,23 @@ export class Naming {
 
   /** The items of a list that is written as text. Each may have `:amount`. @param {string} text */
   itemsIn(text) {
-    return text.split(this.#spellings.betweenItems).flatMap((item) => {
-      const words = item.split(" ").filter(Boolean);
-      return words.every((word) => this.#sets.has(this.#tidied(word.split(":")[0]))) ? words : [item];
-    });
+    return text.split(this.#spellings.betweenItems).flatMap((item) => this.#partedAtSpaces(item));
+  }
+
+  /** @param {string} text */
+  isRankOrCard(text) {
+    return this.#sets.has(this.#tidied(text));
+  }
+
+  /** In UNO a space may also lie within a name, as in "red 7". @param {string} item */
+  #partedAtSpaces(item) {
+    const words = item.split(" ").filter(Boolean);
+    const whole = this.#sets.get(this.#tidied(item.replace(/:[^:]*$/, "")));
+    if (!words.every((word) => this.isRankOrCard(word.split(":")[0]))) return [item];
+    if (words.length < 2 || whole === undefined) return words;
+    if (whole === bit(JOKER_1 + 1)) return [item]; // As a list, "wild +4" would name that card twice.
+    const advice = "leave out the space, or write a comma";
+    throw new RangeError(`${shown(item.trim())} could be one item or several; ${advice}`);
   }
 
   /** @param {string} text */
@@ -117,15 +130,18 @@ export const PLAYING_CARDS = new Naming({
   },
 });
 
-const DRAW_TWO = ["draw two", "draw 2", "+2", "plus two", "plus 2"];
-const DRAW_FOUR = ["draw four", "draw 4", "+4", "plus four", "plus 4"];
+const DRAW_TWO = ["draw two", "draw 2", "+2", "plus two", "plus 2", "D2"];
+const DRAW_FOUR = ["draw four", "draw 4", "+4", "plus four", "plus 4", "D4"];
 
 export const UNO_CARDS = new Naming({
   suits: ["red", "yellow", "green", "blue"].map((word, suit) => ["RYGB"[suit], word]),
   ranks: [...alone("0123456789"), ["S", "skip"], ["R", "reverse"], ["D", ...DRAW_TWO], ["W", "wild"]],
   jokers: [
     ["WW", "W", "wild"],
-    ["W4", ...["", "W", "wild"].flatMap((wild) => DRAW_FOUR.map((four) => wild + four))],
+    [
+      ...["W4", "wild four", "wild 4"],
+      ...["", "W", "wild"].flatMap((wild) => DRAW_FOUR.map((four) => wild + four)),
+    ],
   ],
   hasPlainJokers: false,
   suitMayLead: true,

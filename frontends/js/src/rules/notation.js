@@ -155,6 +155,10 @@ function singleSpaced(text) {
 
 /** @param {unknown} item @param {Naming} naming */
 function rankOrCard(item, naming) {
+  if (typeof item === "number" && naming.isRankOrCard(`+${item}`)) {
+    const advice = `write "${item}" or "+${item}", in quotes`; // A program's +4 is the number 4.
+    throw new RangeError(`a bare ${item} could be either of two cards; ${advice}`);
+  }
   const set = naming.parseRankOrCard(typeof item === "number" ? String(item) : item);
   if (naming.hasPlainJokers && set & JOKERS && set !== JOKERS)
     throw new RangeError("no list may name one Joker; where Jokers may be listed, X means all of them");
