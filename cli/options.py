@@ -12,12 +12,14 @@ import typer
 GameOption = Annotated[
     str | None,
     typer.Option(
-        "--game", metavar="crazy_eights|black_jack|uno", help="[default: a file's own, or crazy_eights]"
+        "--game", metavar="crazy_eights|black_jack|uno", help="[default: an agent's own, or crazy_eights]"
     ),
 ]
 PlayersOption = Annotated[int, typer.Option("--players", metavar="N", help="Seats at the table.")]
-SingleHandOption = Annotated[bool, typer.Option("--single-hand", help="One hand, where a match is usual.")]
-MatchOption = Annotated[bool, typer.Option("--match", help="A match, where one hand is usual, as in UNO.")]
+SingleHandOption = Annotated[
+    bool, typer.Option("--single-hand", help="One hand of Crazy Eights, not a match.")
+]
+MatchOption = Annotated[bool, typer.Option("--match", help="A match of UNO, not one hand.")]
 CallsOption = Annotated[
     str | None, typer.Option("--calls", metavar="auto|manual", help="Black Jack's calls.  [default: auto]")
 ]
@@ -27,7 +29,7 @@ RulesOption = Annotated[
     typer.Option(
         "--rules",
         metavar="PRESET|FILE",
-        help="House rules: a preset such as mau_mau, a TOML file, or standard.  [default: a file's own]",
+        help="House rules: a preset such as mau_mau, a TOML file, or standard.  [default: an agent's own]",
     ),
 ]
 RuleOption = Annotated[

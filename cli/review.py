@@ -19,7 +19,7 @@ def command(
     agent: Annotated[
         str | None, typer.Option("--agent", metavar="NAME", help="Review one agent, as the records name it.")
     ] = None,
-    seed: Annotated[int, typer.Option("--seed", metavar="N", help="Of the search's guesses.")] = 0,
+    seed: Annotated[int, typer.Option("--seed", metavar="N", help="Seeds the search's guesses.")] = 0,
     as_json: JsonOption = False,
 ) -> None:
     """Grade each decision of a recorded game, or find each agent's worst moves in a folder of them."""
