@@ -114,7 +114,7 @@ def _view_of(state: State, replay: "_Replay | None") -> View:
 def _stand_in(target: str, hand: list[str]) -> str:
     """For the top card after a reshuffle, which takes that card too: it may be in this very hand."""
     others = (f"{target[0]}-{number}" for number in range(10))
-    return next((card for card in (target, *others) if _our_name(card) not in hand), "r-wild")
+    return next((card for card in (target, *others) if _our_name(card) not in hand), f"{target[0]}-wild")
 
 
 def _after_wild(view: View, card: str) -> View:
