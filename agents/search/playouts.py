@@ -16,9 +16,7 @@ from ...engine.compiling.jit import kernel
 from ...engine.rules.bags import loaded
 from ...engine.rules.table import KEPT_EVENTS, OPEN, TableArray
 from ...engine.tables import Actions, Rows, Seeds, Tables
-from ..base import MoveSets
-from ..bots.tips import keeping_a_finisher
-from ..networks.learned import Floats, LearnedAgent, Prediction, predict
+from ..networks.learned import Floats, LearnedAgent, predict
 from ..stopping import stop_if_asked
 
 # A playout averages the network's win chance over so many of the searcher's turns.
@@ -66,13 +64,6 @@ def run_batched(searches: Iterable[Searching[T]], model: LearnedAgent) -> list[T
     return [results[number] for number in sorted(results)]
 
 
-def predicted(model: LearnedAgent, tables: Tables, rows: Rows) -> Prediction:
-    """A network is not shown `cannot_finish`, and would save such a card for last. So that move is hidden."""
-    prediction = predict(model, tables, rows)
-    moves = _keeping_finishers(tables.array, rows, prediction.moves)
-    return prediction.among(moves)
-
-
 def _outcomes_of(asked: list[Playouts], model: LearnedAgent) -> list[Outcomes]:
     """For each that was asked, moves × deals."""
     if not asked:
@@ -118,7 +109,7 @@ def _played_on(tables: Tables, seats: Rows, origins: Rows, model: LearnedAgent) 
 
 def _best_moves(model: LearnedAgent, tables: Tables, rows: Rows) -> tuple[Actions, Floats]:
     """Each row's move and win chance."""
-    prediction = predicted(model, tables, rows)
+    prediction = predict(model, tables, rows)
     assert prediction.win_chances is not None
     return prediction.best(), prediction.win_chances
 
@@ -131,14 +122,6 @@ def _best_moves_shared(
     _, distinct, alike = np.unique(knowledge, return_index=True, return_inverse=True)
     actions, win_chances = _best_moves(model, tables, rows[distinct])
     return actions[alike], win_chances[alike]
-
-
-@kernel
-def _keeping_finishers(tables: TableArray, rows: Rows, moves: MoveSets) -> MoveSets:
-    kept = np.empty(len(rows), np.int64)
-    for index, row in enumerate(rows):
-        kept[index] = keeping_a_finisher(tables[row], moves[index])
-    return kept
 
 
 @kernel

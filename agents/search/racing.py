@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.tables import Actions, Rows, Tables, masks_of
-from ..networks.learned import ILLEGAL_LOGIT, Floats, LearnedAgent
+from ..networks.learned import ILLEGAL_LOGIT, Floats, LearnedAgent, predict
 from .belief import Belief
-from .playouts import Outcomes, Playouts, Searching, predicted
+from .playouts import Outcomes, Playouts, Searching
 
 DRAW_PRICE = 0.05
 """The chance of winning that a draw or pass by choice must gain. Without it, the best play is to hoard."""
@@ -86,7 +86,7 @@ def searches_at(
     tables: Tables, rows: Rows, model: LearnedAgent, rngs: Sequence[np.random.Generator]
 ) -> list[Search]:
     """A search of each row's decision, each with its own stream of guesses."""
-    logits = predicted(model, tables, rows).by_action()
+    logits = predict(model, tables, rows).by_action()
     decisions = zip(rows[:, None], logits, rngs, strict=True)
     return [Search(tables.take(row), own_logits, rng) for row, own_logits, rng in decisions]
 

@@ -230,7 +230,7 @@ def test_a_file_that_reads_the_history_is_shown_the_hand_and_then_the_rollout(hi
         ("2H 3H | KH", {"pick_up": {"2": 2}}, "turn_after_pick_up", True, "2H"),
     ],
 )
-def test_rollouts_keep_to_a_rule_that_the_network_cannot_see(hands, rules, key, value, move):
+def test_playouts_keep_to_the_rules_in_force(hands, rules, key, value, move):
     """The rule decides whether the rival may lay its last card. If it may not, it loses."""
     games = [known_endgame(hands, match=False, rules=rules | more) for more in ({}, {key: value})]
     assert sorted(outcomes_at(game, [move], 1).item() for game in games) == [0, 1]
@@ -265,9 +265,7 @@ def test_it_plays_a_batch_as_it_plays_the_views_one_by_one():
 
 
 def test_it_does_not_save_for_last_a_card_that_cannot_finish():
-    """The champion would, since its observation does not show that rule."""
     game = position("crazy_eights", "8S 9H | 2C 3D 4S KD", "7H", match=False, rules={"cannot_finish": "8"})
-    assert load("champion").act(game.view(0)) == "9H"
     assert load("master", seed=0).act(game.view(0)) == "8S"
 
 
