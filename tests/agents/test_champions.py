@@ -17,6 +17,9 @@ TWO_PLAYERS = [{"game": "crazy_eights", "match": False}, {"game": "black_jack"}]
 EVERY_SIZE = [table | {"players": players} for table in TWO_PLAYERS for players in range(2, 7)]
 EVERY_PRESET = [{"rules": preset, "match": False} for preset in FULL_SIZE_PRESETS]
 HOUSE_TABLES = [
+    {"game": "uno"},
+    {"game": "uno", "players": 10},
+    {"rules": {"packs": 2}, "match": False, "players": 8},
     {"game": "black_jack", "rules": {"draw_by_choice": True}, "players": 3},
     {"rules": "switch", "match": False, "players": 6},
 ]

@@ -264,9 +264,12 @@ def test_it_plays_a_batch_as_it_plays_the_views_one_by_one():
     assert 0 < np.mean(actions != load("champion").act_batch(batch)) < 0.5
 
 
-def test_it_does_not_save_for_last_a_card_that_cannot_finish():
-    game = position("crazy_eights", "8S 9H | 2C 3D 4S KD", "7H", match=False, rules={"cannot_finish": "8"})
-    assert load("master", seed=0).act(game.view(0)) == "8S"
+@pytest.mark.parametrize("seed", range(3))
+def test_it_does_not_save_for_last_a_card_that_cannot_finish(seed):
+    """With no stock, the rules settle each line. With one, keeping a wild card can still be better."""
+    rules = {"pack": "7H,9H,TH,JH,QH,KH,8S", "deal": 2, "empty_stock": "pass", "cannot_finish": "8"}
+    game = position("crazy_eights", "8S 9H | QH KH", "7H", discards="TH JH", match=False, rules=rules)
+    assert load("master", seed=seed).act(game.view(0)) == "8S"
 
 
 def test_nor_does_it_expect_itself_to():

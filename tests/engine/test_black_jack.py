@@ -2,11 +2,13 @@
 
 from functools import partial
 
+import numba
 import numpy as np
 import pytest
 from playing import DECKS, PACK, play, position
 
 from eights.engine import Game
+from eights.engine.rules.cards import PENALTY, is_card
 
 at = partial(position, "black_jack")
 calling = partial(at, calls="manual")
@@ -259,3 +261,8 @@ def test_a_missed_go_does_not_break_cards():
 def test_a_penalty_that_the_stock_cannot_supply_is_still_announced():
     game = play(calling(f"6H 9C 7C | {all_but('6H 9C 7C 5H')}", "5H"), "6H call:cards QH draw call:none draw")
     assert game.view(0)["history"][-1] == {"seat": 0, "move": "penalty", "took": 0}
+
+
+def test_a_penalty_is_no_card_in_compiled_code_either():
+    compiled = numba.njit(lambda event: is_card(event))
+    assert [event for event in range(PENALTY + 1) if compiled(event)] == [*range(52), 58, 59]

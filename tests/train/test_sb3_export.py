@@ -110,7 +110,7 @@ def test_a_policy_on_a_dict_is_refused_with_a_way_on_that_works(tmp_path):
             return self.policy.action_net(self.policy.mlp_extractor.forward_actor(features))
 
     env = EightsEnv()
-    env.observation_space = gymnasium.spaces.Dict(observation=env.observation_space, history=history_space())
+    env.observation_space = gymnasium.spaces.Dict(observation=env.observation_space, history=history_space(1))
     path = saved(MaskablePPO("MultiInputPolicy", env), tmp_path)
     assert_refused(path, "reads a dict of observation, history.*pass it to eights.train.export")
 

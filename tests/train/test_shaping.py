@@ -124,5 +124,5 @@ def test_a_resumed_run_goes_on_with_its_prices(tmp_path, monkeypatch):
     train(tmp_path, **TINY, decisions=ROLLOUT)
     train(tmp_path, resume=True, decisions=2 * ROLLOUT)
     tensors = checkpoint_in(tmp_path).tensors
-    assert tensors["shaping.draw_penalties"].item() == pytest.approx(shaping.INITIAL_DRAW_PENALTY + 2)
+    assert tensors["shaping.draw_prices"].item() == pytest.approx(shaping.INITIAL_DRAW_PENALTY + 2)
     assert tensors["shaping.stalling_weights"].item() == 2
