@@ -19,7 +19,7 @@ EVERY_PRESET = [{"rules": preset, "match": False} for preset in FULL_SIZE_PRESET
 HOUSE_TABLES = [
     {"game": "uno"},
     {"game": "uno", "players": 10},
-    {"rules": {"packs": 2}, "match": False, "players": 8},
+    {"game": "black_jack", "rules": {"packs": 2}, "players": 8},
     {"game": "black_jack", "rules": {"draw_by_choice": True}, "players": 3},
     {"rules": "switch", "match": False, "players": 6},
 ]
