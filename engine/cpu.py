@@ -11,16 +11,17 @@ from numpy.typing import NDArray
 
 from .compiling.jit import hot_rule, kernel
 from .compiling.threads import in_parallel, shares_of
-from .knowledge.layout import OBSERVATION_SIZE
 from .rules.table import KEPT_EVENTS, TABLE
 from .stepping import Arrays, decide, is_accepted, show
 from .tables import Tables
 
 Array = NDArray[Any]
 _SMALLEST_SHARE = 1024  # Tables. Fewer take less time than waking a thread does.
-_HEAD_BYTES = TABLE.fields["seats"][1]  # type: ignore[index]
 _SEAT_BYTES = TABLE["seats"].base.itemsize
-_OBSERVATION_BYTES = 4 * OBSERVATION_SIZE
+_HEAD_BYTES = TABLE.fields["seats"][1] + 2 * _SEAT_BYTES  # type: ignore[index]
+_STRETCH = 110  # Numbers of an observation: a third of the shortest.
+_STRETCH_BYTES = 4 * _STRETCH
+_LINE = 64  # Bytes of the CPU's cache.
 
 
 class Cpu:
@@ -61,7 +62,8 @@ def _step(actions: Array, redeal: bool, first: int, stop: int, *parts: Any) -> b
     arrays = Arrays(*parts)  # Numba is slow to take a named tuple from Python.
     for row in range(first, stop):
         # The CPU does not foresee these places, and each half of a step gives it time to fetch some.
-        _prefetch(arrays.observation, row, _OBSERVATION_BYTES)  # type: ignore[call-arg]
+        for place in range(0, arrays.observation.shape[1], _STRETCH):
+            _prefetch(arrays.observation[row], place, _STRETCH_BYTES)  # type: ignore[call-arg]
         if not decide(arrays, row, actions[row], redeal):
             return False
         _fetch_ahead(arrays, row, stop - 1)
@@ -74,15 +76,15 @@ def _fetch_ahead(arrays: Arrays, row: int, last: int) -> None:
     _prefetch(arrays.tables, min(row + 3, last), _HEAD_BYTES)  # type: ignore[call-arg]
     coming = min(row + 2, last)
     table = arrays.tables[coming]
-    for seat in range(table.players):
+    for seat in range(2, table.players):
         _prefetch(table.seats, seat, _SEAT_BYTES)
-    _prefetch(table.history, table.events % KEPT_EVENTS, 1)
+    _prefetch(table.history, table.events & KEPT_EVENTS - 1, 1)
     _prefetch(arrays.log[min(table.decisions, len(arrays.log) - 1)], coming, 1)
 
 
 @intrinsic(prefer_literal=True)
 def _prefetch(_context: Any, array: Any, row: Any, size: Any) -> Any:
-    """Ask for the first `size` bytes of a row, before they are needed. That saves 14% to 17% of a step."""
+    """Ask for `size` bytes from the start of a row, before they are needed. That saves a sixth of a step."""
 
     def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
         rows, number = context.make_array(array)(context, builder, arguments[0]), ir.IntType(32)
@@ -90,8 +92,9 @@ def _prefetch(_context: Any, array: Any, row: Any, size: Any) -> Any:
         start = cgutils.pointer_add(builder, rows.data, offset, cgutils.voidptr_t)
         signature = ir.FunctionType(ir.VoidType(), [start.type, number, number, number])
         prefetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-        for line in range(0, size.literal_value, 64):
-            address = builder.gep(start, [number(line)])
+        last = size.literal_value - 1  # A row need not begin a line, so its last byte may have one more.
+        for byte in [*range(0, last, _LINE), last]:
+            address = builder.gep(start, [number(byte)])
             builder.call(prefetch, [address, number(1), number(3), number(1)])
 
     return types.void(array, types.intp, size), emit

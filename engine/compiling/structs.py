@@ -4,6 +4,7 @@ from typing import Annotated, Any, get_type_hints
 
 import numpy as np
 from numba import types
+from numba.core import cgutils
 from numpy.typing import NDArray
 
 from .jit import primitive
@@ -34,6 +35,21 @@ def _cast(_context: Any, numbers: Any, _first: Any, dtype: Any) -> Any:
         return builder.bitcast(builder.gep(start, [arguments[1]]), context.get_value_type(dtype.dtype))
 
     return dtype.dtype(numbers, types.int64, dtype), emit
+
+
+def scratch(dtype: np.dtype[Any]) -> Any:
+    """A record of zeros, which lasts until its caller returns. Compiled, it lies on the stack."""
+    return np.zeros(1, dtype).view(np.recarray)[0]
+
+
+@primitive(scratch)
+def _allocate(_context: Any, dtype: Any) -> Any:
+    def emit(context: Any, builder: Any, *_call: Any) -> Any:
+        record = cgutils.alloca_once(builder, context.get_data_type(dtype.dtype), zfill=True)
+        record.align = 64
+        return record
+
+    return dtype.dtype(dtype), emit
 
 
 def layout_of(dtype: np.dtype[Any], first: int = 0) -> dict[str, slice]:

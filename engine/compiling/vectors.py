@@ -32,6 +32,13 @@ def raise_bits(out: Flags, word: int, value: Any) -> None:
             out[place] = max(out[place], value)
 
 
+@rule
+def copy_into(out: Flags, source: Flags) -> None:
+    """Both are fields of records, and of one length."""
+    for place in range(len(out)):
+        out[place] = source[place]
+
+
 @on_cpu(write_bits)
 def _write_vectors(_context: Any, out: Any, _word: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
@@ -53,6 +60,17 @@ def _raise_vectors(_context: Any, out: Any, _word: Any, _value: Any) -> Any:
             builder.store(builder.call(larger, both, fastmath=["nnan"]), address, align=1)
 
     return types.void(out, types.int64, out.dtype), emit
+
+
+@on_cpu(copy_into)
+def _copy_vectors(_context: Any, out: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        word, value = context.get_constant(types.int64, 0), context.get_constant(out.dtype, 0)
+        ends = (_vectors(context, builder, out, array, word, value) for array in arguments)
+        for (to, _), (whence, _) in zip(*ends, strict=True):
+            builder.store(builder.load(whence, align=1), to, align=1)
+
+    return types.void(out, source), emit
 
 
 def _vectors(context: Any, builder: Any, out: Any, array: Any, word: Any, value: Any) -> Iterator[Any]:
@@ -77,7 +95,7 @@ def _pieces(builder: Any, out: Any, size: Any, word: Any) -> Iterator[tuple[Any,
             yield start, builder.bitcast(bits, ir.VectorType(ir.IntType(1), 32))
         return
     first = 0
-    for lanes in (8, 4, 2, 1):
+    for lanes in (16, 8, 4, 2, 1):
         while first + lanes <= out.nitems:
             # Several pieces share one half of the word, and each lane tests its own bit of that.
             bits = _splat(builder, builder.trunc(builder.lshr(word, index(first // 32 * 32)), half), lanes)

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from ..compiling.bits import bit, has, lowest
 from ..compiling.jit import hot_rule
-from ..compiling.structs import record_in
-from ..compiling.vectors import raise_bits, write_bits
+from ..compiling.structs import dtype_of, record_in, scratch
+from ..compiling.vectors import copy_into, raise_bits, write_bits
 from ..rules.bags import Bag, loaded, minus, one_each, size_in, with_one
 from ..rules.cards import (
     CALLS,
@@ -23,7 +23,7 @@ from ..rules.cards import (
     SUIT_MOVES,
     in_slots,
 )
-from ..rules.evidence import Evidence
+from ..rules.evidence import EVIDENCE, Evidence, forget
 from ..rules.house import END_HAND, MATCHING, NO_LIMIT, NO_STACKING, RESHUFFLE, SAME_RANK
 from ..rules.options import SEATS_SHOWN
 from ..rules.table import GO_ON, MAX_CARDS, Seat, Table, seat_after
@@ -42,6 +42,7 @@ from .layout import (
     OBSERVATION,
     OBSERVATION_SIZE,
     ByCard,
+    BySuit,
     FurtherObservation,
     HouseObservation,
     Observation,
@@ -53,6 +54,19 @@ _BLACK_JACK, _UNO = GAMES.index("black_jack"), GAMES.index("uno")
 _TENTHS, _OF_A_PACK = ((np.arange(MAX_CARDS + 1) / whole).astype(np.float32) for whole in (10, CARD_SLOTS))
 
 
+class _Holding:
+    """What a rival is expected to hold.
+
+    It is summed in scratch. To read the observation back would be to wait for all that was written to it.
+    """
+
+    copies: ByCard
+    suit_lengths: BySuit
+
+
+_HOLDING = dtype_of(_Holding)
+
+
 @hot_rule
 def observe(table: Table, seat: int, numbers: NDArray[np.float32]) -> None:
     """Fill `numbers`, whose length says which version is wanted."""
@@ -62,15 +76,13 @@ def observe(table: Table, seat: int, numbers: NDArray[np.float32]) -> None:
     write_copies(out.pile, seen_pile(table))
     write_bits(out.top_rank, bit(RANK[table.top]))
     write_bits(out.suit, bit(table.suit))
-    _observe_seats(table, seat, unseen, out)
+    _observe_seats(table, seat, out)
+    _observe_hands(table, seat, unseen, out)
     _observe_turn(table, seat, out)
     if len(numbers) > OBSERVATION_SIZE:
         house = record_in(numbers, OBSERVATION_SIZE, HOUSE_OBSERVATION)
         _observe_powers(table, house)
-        if table.rules.draw_by_choice:
-            _observe_suspicion(table, seat, unseen, house)
-        else:
-            _copy_by_card(house.next_suspected, out.next_holds)
+        _observe_suspicion(table, seat, unseen, house)
         _observe_house(table, seat, house)
     if len(numbers) > HOUSE_OBSERVATION_SIZE:
         further = record_in(numbers, HOUSE_OBSERVATION_SIZE, FURTHER_OBSERVATION)
@@ -120,10 +132,8 @@ def _raise_copies(out: ByCard, cards: Bag, among: int, each: float) -> None:
 @hot_rule
 def _raise_further_copies(out: ByCard, cards: Bag, among: int, each: float) -> None:
     raise_bits(out, in_slots(cards.seconds & among), np.float32(2 * each))
-    rest = cards.thirds & among  # Few cards have so many.
-    while rest:
-        card, rest = lowest(rest), rest & rest - 1
-        out[_slot_of(card)] = (3 + has(cards.fourths, card)) * each
+    raise_bits(out, in_slots(cards.thirds & among), np.float32(3 * each))
+    raise_bits(out, in_slots(cards.fourths & among), np.float32(4 * each))
 
 
 @hot_rule
@@ -146,29 +156,20 @@ def _observe_turn(table: Table, seat: int, out: Observation) -> None:
 
 
 @hot_rule
-def _observe_seats(table: Table, seat: int, unseen: Bag, out: Observation) -> None:
+def _observe_seats(table: Table, seat: int, out: Observation) -> None:
     write_bits(out.seated, bit(table.players) - 1)
-    write_bits(out.next_holds, 0)
-    if table.players > 2:
-        write_bits(out.previous_holds, 0)
     write_bits(out.hand_sizes, 0)
     write_bits(out.scores, 0)
-    write_bits(out.suit_lengths, 0)
     named_suits = left_suits = 0
-
     for place in range(min(table.players, SEATS_SHOWN)):
         player = table.seats[seat_at(table, seat, place_shown(table, place))]
         out.hand_sizes[place], out.scores[place] = _TENTHS[player.held], progress(table, player)
-        if place:
-            _observe_hand(table, player.known, player.held, place, unseen, out)
-            named_suits |= _one_of_four(player.named_suit) << 4 * (place - 1)
-            left_suits |= _one_of_four(player.left_suit) << 4 * (place - 1)
+        named_suits |= _one_of_four(player.named_suit) << 4 * place
+        left_suits |= _one_of_four(player.left_suit) << 4 * place
 
-    if table.players == 2:
-        _copy_by_card(out.previous_holds, out.next_holds)
     remembers = not has(table.missing, NO_HISTORY)
-    write_bits(out.named_suits, named_suits if remembers else 0)
-    write_bits(out.left_suits, left_suits if remembers else 0)
+    write_bits(out.named_suits, named_suits >> 4 if remembers else 0)  # Those of the rivals alone.
+    write_bits(out.left_suits, left_suits >> 4 if remembers else 0)
 
 
 @hot_rule
@@ -178,36 +179,42 @@ def progress(table: Table, player: Seat) -> float:
 
 
 @hot_rule
-def _observe_hand(table: Table, hand: Evidence, held: int, place: int, unseen: Bag, out: Observation) -> None:
-    """Write what a rival may hold."""
-    remembers = not has(table.missing, NO_HISTORY)
-    older, escapes = held + 0, 1.0
-    for group in range((hand.groups if remembers else 1) - 1, -1, -1):
-        allowed, older, escapes = _dealt_evenly(hand, group, remembers, unseen, older, escapes)
+def _observe_hands(table: Table, seat: int, unseen: Bag, out: Observation) -> None:
+    write_bits(out.suit_lengths, 0)
+    rivals = min(table.players, SEATS_SHOWN) - 1
+    for place in range(1, rivals + 1):
+        player, holding = table.seats[seat_at(table, seat, place_shown(table, place))], scratch(_HOLDING)
+        _expect(table, player.known, player.held, unseen, holding)
         if place == 1:
-            _raise_copies(out.next_holds, unseen, allowed, 1 - escapes)
-        elif place_shown(table, place) == table.players - 1:
-            _raise_copies(out.previous_holds, unseen, allowed, 1 - escapes)
-
-        only_here = allowed & hand.lacks[group - 1] if remembers and group else allowed
+            copy_into(out.next_holds, holding.copies)
+        if place == rivals:
+            copy_into(out.previous_holds, holding.copies)
         for suit in range(4):
-            cards = size_in(unseen, only_here & OF_SUIT[suit] & ~table.rules.wild)
-            out.suit_lengths[4 * (place - 1) + suit] += np.float32(cards * ((1 - escapes) * 0.1))
+            out.suit_lengths[4 * (place - 1) + suit] = holding.suit_lengths[suit]
 
 
 @hot_rule
-def _dealt_evenly(
-    hand: Evidence, group: int, remembers: bool, unseen: Bag, older: int, escapes: float
-) -> tuple[int, int, float]:
-    """The cards that a group allows, how many are older, and the chance that it and the younger miss a copy.
+def _expect(table: Table, hand: Evidence, held: int, unseen: Bag, out: _Holding) -> None:
+    """Were the groups dealt oldest first, each would take an even share of the cards that it allows and
+    the older ones left. A copy's chance therefore depends only on the oldest group that allows it."""
+    if has(table.missing, NO_HISTORY):
+        hand = scratch(EVIDENCE)
+        forget(hand, held)
+    write_bits(out.copies, 0)
+    write_bits(out.suit_lengths, 0)
+    older, escapes = held + 0, 1.0  # The cards in older groups, and the chance that the rest miss a copy.
+    group = hand.groups + 0
+    while group:
+        group -= 1
+        size, allowed = hand.sizes[group], unseen.kinds & ~hand.lacks[group]
+        older -= size
+        escapes *= 1 - size / max(size_in(unseen, allowed) - older, size, 1)
+        _raise_copies(out.copies, unseen, allowed, 1 - escapes)
 
-    Were the groups dealt oldest first, each would take an even share of the cards that it allows and
-    the older ones left. A copy's chance therefore depends only on the oldest group that allows it.
-    """
-    size = hand.sizes[group] if remembers else older
-    allowed = unseen.kinds & ~hand.lacks[group] if remembers else unseen.kinds
-    older -= size
-    return allowed, older, escapes * (1 - size / max(size_in(unseen, allowed) - older, size, 1))
+        only_here = allowed & hand.lacks[group - 1] if group else allowed
+        for suit in range(4):
+            cards = size_in(unseen, only_here & OF_SUIT[suit] & ~table.rules.wild)
+            out.suit_lengths[suit] += np.float32(cards * ((1 - escapes) * 0.1))
 
 
 @hot_rule
@@ -250,12 +257,11 @@ def _observe_house(table: Table, seat: int, out: HouseObservation) -> None:
 
 @hot_rule
 def _observe_suspicion(table: Table, seat: int, unseen: Bag, out: HouseObservation) -> None:
-    rival, remembers = table.seats[seat_at(table, seat, 1)], not has(table.missing, NO_HISTORY)
-    hand, older, escapes = rival.suspected, rival.held + 0, 1.0
-    write_bits(out.next_suspected, 0)
-    for group in range((hand.groups if remembers else 1) - 1, -1, -1):
-        allowed, older, escapes = _dealt_evenly(hand, group, remembers, unseen, older, escapes)
-        _raise_copies(out.next_suspected, unseen, allowed, 1 - escapes)
+    rival, holding = table.seats[seat_at(table, seat, 1)], scratch(_HOLDING)
+    _expect(
+        table, rival.suspected if table.rules.draw_by_choice else rival.known, rival.held, unseen, holding
+    )
+    copy_into(out.next_suspected, holding.copies)
 
 
 @hot_rule
@@ -298,12 +304,6 @@ def _observe_far_seats(table: Table, seat: int, out: FurtherObservation) -> None
 @hot_rule
 def _slot_of(card: int) -> int:
     return lowest(in_slots(bit(card)))
-
-
-@hot_rule
-def _copy_by_card(out: ByCard, source: ByCard) -> None:
-    for slot in range(CARD_SLOTS):
-        out[slot] = source[slot]
 
 
 @hot_rule

@@ -69,6 +69,6 @@ def remove_card(hand: Evidence, card: int, held_after: int) -> None:
 @hot_rule
 def _drop_group(hand: Evidence, dropped: int) -> None:
     hand.groups -= 1
-    for group in range(dropped, hand.groups):
-        hand.lacks[group] = hand.lacks[group + 1]
-        hand.sizes[group] = hand.sizes[group + 1]
+    for group in range(MAX_GROUPS - 1):  # A fixed count needs no branch.
+        source = group + (group >= dropped)
+        hand.lacks[group], hand.sizes[group] = hand.lacks[source], hand.sizes[source]

@@ -107,7 +107,7 @@ def see_starter_act(table: Table) -> None:
 def see_event(table: Table, seat: int, move: int, took: int) -> None:
     """Add a move or a penalty to the history, unless it is silent."""
     if move not in SILENT_MOVES:
-        event = table.history[table.events % KEPT_EVENTS]
+        event = table.history[table.events & KEPT_EVENTS - 1]
         event.seat, event.move, event.took = seat, move, took
         table.events += 1
 
@@ -119,8 +119,8 @@ def see_card(table: Table, card: int) -> None:
     remove_card(player.known, card, player.held)
     if table.rules.draw_by_choice:
         remove_card(player.suspected, card, player.held)
-    if SUIT[card] != table.suit or has(table.rules.wild, card):
-        player.left_suit = table.suit
+    leaves_suit = (SUIT[card] != table.suit) | has(table.rules.wild, card)
+    player.left_suit = table.suit if leaves_suit else player.left_suit
     in_a_row = table.laid_by == table.turn and RANK[card] == RANK[table.top]
     table.run = min(table.run + 1, 4) if in_a_row else 1
     table.laid_by = table.turn

@@ -17,7 +17,7 @@ NOBODY = -1
 NO_PENALTY = -1
 MAX_SEATS = 10
 MAX_CARDS = 108  # Counting every copy.
-KEPT_EVENTS = 64
+KEPT_EVENTS = 64  # A power of two, so that a mask finds a place in the ring.
 
 
 class Seat:
@@ -75,14 +75,15 @@ class Table:
     turn: Small
     phase: Small
     direction: Small
-    skips: Small
-    drawn: Small  # One at a time, in this turn.
-    passes: Small  # Idle ones, in a row.
-    laid_by: Small  # Who laid the top card, until a card is taken.
-    run: Small  # How many cards of the top rank they laid in a row.
+    run: Small  # How many cards of the top rank `laid_by` laid in a row.
     took: Small  # Cards received by the last move,
     penalty: Small  # and by its penalty.
     debt: Number
+    # A byte would hold each of these four, but then a read of one waits for a write to the next.
+    skips: Number
+    drawn: Number  # One at a time, in this turn.
+    passes: Number  # Idle ones, in a row.
+    laid_by: Number  # Who laid the top card, until a card is taken.
     moves: Number
     decisions: Number  # Of those moves, the ones that a `Batch` was asked for.
     events: Number  # How many its history has.
