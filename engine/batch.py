@@ -72,7 +72,7 @@ class Batch:
         self._origins = origins
         return self
 
-    def _open(self, tables: Tables, device: str, redeal: bool, deals: bool) -> None:
+    def _open(self, tables: Tables, device: str, redeal: bool, deals: bool, observed: bool = True) -> None:
         self.kinds = tables.kinds
         self.game, self.size = self.kinds[0].game, len(tables)
         self.players = max(kind.players for kind in self.kinds)
@@ -80,7 +80,7 @@ class Batch:
         self.redeal = checked_flag("redeal", redeal)
         self._origins: Sequence[LoggedTable] = ()
         self._backend = _backend(device)
-        self.arrays = Arrays(*map(self._backend.to_device, arrays_for(tables)))
+        self.arrays = Arrays(*map(self._backend.to_device, arrays_for(tables, observed)))
         self._advance(self.arrays.turn, deals)  # No table has a decision on show yet.
 
     @property
@@ -184,10 +184,10 @@ class Batch:
 # What the rest of the package asks of a batch. They are no methods, since `Tables` is not public.
 
 
-def batch_of(tables: Tables, device: str = "cpu") -> Batch:
-    """A batch of `undealt` tables, which may be of many kinds."""
+def batch_of(tables: Tables, device: str = "cpu", observed: bool = True) -> Batch:
+    """A batch of `undealt` tables, which may be of many kinds. Unless `observed`, it has no observations."""
     batch = Batch.__new__(Batch)
-    batch._open(tables, device, redeal=True, deals=True)
+    batch._open(tables, device, redeal=True, deals=True, observed=observed)
     return batch
 
 

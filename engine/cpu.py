@@ -3,15 +3,12 @@
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from .compiling.jit import hot_rule, kernel
+from .compiling.prefetching import prefetch, prefetch_numbers
 from .compiling.threads import in_parallel, shares_of
-from .rules.table import KEPT_EVENTS, TABLE
+from .rules.table import KEPT_EVENTS, TABLE, TableArray
 from .stepping import Arrays, decide, is_accepted, show
 from .tables import Tables
 
@@ -19,9 +16,6 @@ Array = NDArray[Any]
 _SMALLEST_SHARE = 1024  # Tables. Fewer take less time than waking a thread does.
 _SEAT_BYTES = TABLE["seats"].base.itemsize
 _HEAD_BYTES = TABLE.fields["seats"][1] + 2 * _SEAT_BYTES  # type: ignore[index]
-_STRETCH = 110  # Numbers of an observation: a third of the shortest.
-_STRETCH_BYTES = 4 * _STRETCH
-_LINE = 64  # Bytes of the CPU's cache.
 
 
 class Cpu:
@@ -62,8 +56,7 @@ def _step(actions: Array, redeal: bool, first: int, stop: int, *parts: Any) -> b
     arrays = Arrays(*parts)  # Numba is slow to take a named tuple from Python.
     for row in range(first, stop):
         # The CPU does not foresee these places, and each half of a step gives it time to fetch some.
-        for place in range(0, arrays.observation.shape[1], _STRETCH):
-            _prefetch(arrays.observation[row], place, _STRETCH_BYTES)  # type: ignore[call-arg]
+        prefetch_numbers(arrays.observation[row])
         if not decide(arrays, row, actions[row], redeal):
             return False
         _fetch_ahead(arrays, row, stop - 1)
@@ -73,28 +66,16 @@ def _step(actions: Array, redeal: bool, first: int, stop: int, *parts: Any) -> b
 
 @hot_rule
 def _fetch_ahead(arrays: Arrays, row: int, last: int) -> None:
-    _prefetch(arrays.tables, min(row + 3, last), _HEAD_BYTES)  # type: ignore[call-arg]
+    prefetch_table(arrays.tables, min(row + 3, last))
     coming = min(row + 2, last)
     table = arrays.tables[coming]
     for seat in range(2, table.players):
-        _prefetch(table.seats, seat, _SEAT_BYTES)
-    _prefetch(table.history, table.events & KEPT_EVENTS - 1, 1)
-    _prefetch(arrays.log[min(table.decisions, len(arrays.log) - 1)], coming, 1)
+        prefetch(table.seats, seat, _SEAT_BYTES)
+    prefetch(table.history, table.events & KEPT_EVENTS - 1, 1)
+    prefetch(arrays.log[min(table.decisions, len(arrays.log) - 1)], coming, 1)
 
 
-@intrinsic(prefer_literal=True)
-def _prefetch(_context: Any, array: Any, row: Any, size: Any) -> Any:
-    """Ask for `size` bytes from the start of a row, before they are needed. That saves a sixth of a step."""
-
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        rows, number = context.make_array(array)(context, builder, arguments[0]), ir.IntType(32)
-        offset = builder.mul(arguments[1], builder.extract_value(rows.strides, 0))
-        start = cgutils.pointer_add(builder, rows.data, offset, cgutils.voidptr_t)
-        signature = ir.FunctionType(ir.VoidType(), [start.type, number, number, number])
-        prefetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-        last = size.literal_value - 1  # A row need not begin a line, so its last byte may have one more.
-        for byte in [*range(0, last, _LINE), last]:
-            address = builder.gep(start, [number(byte)])
-            builder.call(prefetch, [address, number(1), number(3), number(1)])
-
-    return types.void(array, types.intp, size), emit
+@hot_rule
+def prefetch_table(tables: TableArray, row: int) -> None:
+    """Up to the end of its second seat."""
+    prefetch(tables, row, _HEAD_BYTES)

@@ -22,7 +22,7 @@ class Arrays(NamedTuple):
     """All that a batch holds, with a row for each table."""
 
     tables: Any
-    observation: Any
+    observation: Any  # Its rows are empty if nobody will read them.
     action_mask: Any
     turn: Any
     rewards: Any
@@ -31,11 +31,11 @@ class Arrays(NamedTuple):
     log: Any  # Decisions × tables: the actions of the hands in play, from which a view is rebuilt.
 
 
-def arrays_for(tables: Tables) -> Arrays:
+def arrays_for(tables: Tables, observed: bool) -> Arrays:
     size, depth = len(tables), min(max(kind.max_moves for kind in tables.kinds), LOGGED_DECISIONS)
     return Arrays(
         tables=tables.array,
-        observation=np.zeros((size, OBSERVATION_SIZES[tables.feature_version]), np.float32),
+        observation=np.zeros((size, OBSERVATION_SIZES[tables.feature_version] * observed), np.float32),
         action_mask=np.zeros((size, tables.action_count), np.bool_),
         turn=np.zeros(size, np.int64),
         rewards=np.zeros((size, max(kind.players for kind in tables.kinds)), np.float32),
@@ -80,7 +80,8 @@ def decide(arrays: Arrays, row: int, action: int, redeal: bool) -> bool:
 def show(arrays: Arrays, row: int) -> None:
     """Write the table's next decision into the arrays that the caller reads."""
     table = arrays.tables[row]
-    observe(table, table.turn, arrays.observation[row])
+    if arrays.observation.shape[1]:
+        observe(table, table.turn, arrays.observation[row])
     write_bits(arrays.action_mask[row], table.legal)
     arrays.turn[row] = table.turn
     arrays.legal[row] = table.legal

@@ -3,11 +3,10 @@
 import functools
 from typing import Any
 
-import numba
 import torch
 from torch import Tensor
 
-from ..agents.networks.encoder import SCRATCH_SIZE, Encoded, Shape, encode
+from ..agents.networks.encoder import Encoded, Shape, encode
 from ..engine import Batch
 from ..engine.cuda import DeviceArray, cuda, launch
 from .networks.actor_critic import Rows
@@ -25,7 +24,7 @@ def encoded_on_gpu(batch: Batch, rows: Rows, shape: Shape) -> Encoded:
     )
     if moves:
         tensors = map(_for_kernel, (rows, counts.cumsum(0) - counts, *out))
-        launch(encoder_for(shape), len(rows), batch.arrays.tables, batch.observation, *tensors)
+        launch(encoder_for(shape), len(rows), batch.arrays.tables, *tensors)
     return out
 
 
@@ -45,7 +44,6 @@ def encoder_for(shape: Shape) -> Any:
     @cuda.jit
     def encode_rows(
         tables: DeviceArray,
-        observations: DeviceArray,
         rows: DeviceArray,
         firsts: DeviceArray,
         positions: DeviceArray,
@@ -54,24 +52,9 @@ def encoder_for(shape: Shape) -> Any:
         action: DeviceArray,
     ) -> None:
         index = cuda.grid(1)
-        scratch = cuda.local.array(SCRATCH_SIZE, numba.float32)
         if index < len(rows):
-            table, seen, first = tables[rows[index]], observations[rows[index]], firsts[index]
-            encode(
-                table,
-                seen,
-                position,
-                move,
-                house,
-                further,
-                index,
-                first,
-                scratch,
-                positions,
-                moves,
-                decision,
-                action,
-            )
+            table, first = tables[rows[index]], firsts[index]
+            encode(table, position, move, house, further, index, first, positions, moves, decision, action)
 
     return encode_rows
 

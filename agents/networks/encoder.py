@@ -17,10 +17,20 @@ from numpy.typing import NDArray
 
 from ...engine.compiling.bits import bit, count, has, lowest
 from ...engine.compiling.jit import hot_rule, kernel, rule
-from ...engine.compiling.structs import Real, dtype_of, record_in
-from ...engine.knowledge.features import observe_further_flags, progress, seat_at, unseen_by
+from ...engine.compiling.structs import Real, dtype_of, record_in, scratch
+from ...engine.cpu import prefetch_table
+from ...engine.knowledge.features import (
+    observe_basics,
+    observe_further_flags,
+    observe_house,
+    progress,
+    seat_at,
+    slot_of,
+    unseen_by,
+)
 from ...engine.knowledge.layout import (
     HOUSE_OBSERVATION,
+    HOUSE_OBSERVATION_SIZE,
     OBSERVATION,
     OBSERVATION_SIZE,
     ByCard,
@@ -34,7 +44,7 @@ from ...engine.rules.cards import CARD_IN_SLOT, CARD_SLOTS, OF_RANK, OF_SUIT, RA
 from ...engine.rules.options import SEATS_SHOWN
 from ...engine.rules.table import MAX_CARDS, Table, TableArray
 from ...engine.rules.variants import variant_of
-from ...engine.tables import Observations, Rows
+from ...engine.tables import Rows
 from .encoder_layout import (
     ABOUT_SUIT,
     FURTHER_MOVE,
@@ -162,14 +172,18 @@ class _Sums:
     suspected: BySuit
     suspected_lack: BySuit
     suspected_lack_wild: Real
+    my_points: Real
+    their_points: Real  # Expected.
 
 
 _SUMS = dtype_of(_Sums)
-SCRATCH_SIZE = _SUMS.itemsize // 4
+_FIRST_SUM = HOUSE_OBSERVATION_SIZE
+_WORKINGS = np.dtype([("numbers", np.float32, _FIRST_SUM + _SUMS.itemsize // 4)])
+"""An observation of version 2, and then the sums."""
 
 
-def encoded(tables: TableArray, rows: Rows, observations: Observations, shape: Shape) -> Encoded:
-    """The decisions at `rows`, whose observations come in the same order."""
+def encoded(tables: TableArray, rows: Rows, shape: Shape) -> Encoded:
+    """The decisions at `rows`."""
     (position_width, move_width), moves = _widths(shape), _count_moves(tables, rows)
     out = Encoded(
         np.empty((len(rows), position_width), np.float32),
@@ -177,15 +191,15 @@ def encoded(tables: TableArray, rows: Rows, observations: Observations, shape: S
         np.empty(moves, np.int64),
         np.empty(moves, np.int64),
     )
-    _encode_rows(tables, rows, observations, *shape.layouts, np.empty(SCRATCH_SIZE, np.float32), *out)
+    _encode_rows(tables, rows, *shape.layouts, *out)
     return out
 
 
 @kernel
 def _count_moves(tables: TableArray, rows: Rows) -> int:
     total = 0
-    for row in rows:
-        total += count(tables[row].legal)
+    for index in range(len(rows)):
+        total += count(tables[rows[index]].legal)
     return total
 
 
@@ -193,12 +207,10 @@ def _count_moves(tables: TableArray, rows: Rows) -> int:
 def _encode_rows(
     tables: TableArray,
     rows: Rows,
-    observations: Observations,
     position: Layout,
     move: Layout,
     house: Layout | None,
     further: Layout | None,
-    scratch: Floats,
     positions: Floats,
     moves: Floats,
     decision: Rows,
@@ -206,49 +218,36 @@ def _encode_rows(
 ) -> None:
     first = 0
     for index in range(len(rows)):
-        table, numbers = tables[rows[index]], observations[index]
-        encode(
-            table,
-            numbers,
-            position,
-            move,
-            house,
-            further,
-            index,
-            first,
-            scratch,
-            positions,
-            moves,
-            decision,
-            action,
-        )
+        prefetch_table(tables, rows[min(index + 2, len(rows) - 1)])
+        table = tables[rows[index]]
+        encode(table, position, move, house, further, index, first, positions, moves, decision, action)
         first += count(table.legal)
 
 
 @hot_rule
 def encode(
     table: Table,
-    numbers: Floats,
     position_layout: Layout,
     move_layout: Layout,
     house_layout: Layout | None,
     further_layout: Layout | None,
     index: int,
     first_move: int,
-    scratch: Floats,
     positions: Floats,
     moves: Floats,
     decision: Rows,
     action: Rows,
 ) -> None:
-    """Describe one decision. It reads the observation, the rules and the mover's hand, and nothing hidden.
+    """Describe one decision. It reads the mover's observation and hand, and the rules, and nothing hidden.
 
-    The observation need only be of version 2, since the table itself has all that version 3 adds.
+    It makes as much of that observation as it needs, which is quicker than fetching one from memory.
     It is compiled for each `Shape.layouts`, so a standard table never waits for the house part to compile.
     """
-    seen, sums = record_in(numbers, 0, OBSERVATION), record_in(scratch, 0, _SUMS)
+    numbers = scratch(_WORKINGS).numbers
+    seen, sums = record_in(numbers, 0, OBSERVATION), record_in(numbers, _FIRST_SUM, _SUMS)
     is_further = further_layout is not None
     cards, row = _cards_at(table, is_further), positions[index]
+    observe_basics(table, table.turn, cards.unseen, seen)
     _chances_of_lacking(seen.next_holds, cards.unseen, sums.they_lack_card)
     sums.they_lack_wild = _lacks_all(sums.they_lack_card, table.rules.wild)
     for suit in range(4):
@@ -259,19 +258,21 @@ def encode(
         position.scalars[place] = numbers[_FIRST_SCALAR + place]
     _describe_seats(table, seen, position)
     _describe_cards(table, seen, cards, sums, position)
-    _sort_suits(cards, scratch, position)
+    _sort_suits(cards, numbers, position)
     if house_layout is not None:
         house = record_in(numbers, OBSERVATION_SIZE, HOUSE_OBSERVATION)
+        observe_house(table, table.turn, cards.unseen, house)
         ending = record_in(
             row, len(row) - _HOUSE_POSITION_SIZE - _FURTHER_POSITION_SIZE * is_further, house_layout
         )
         for place in range(len(ending.scalars)):
             ending.scalars[place] = numbers[_FIRST_HOUSE_SCALAR + place]
         _sum_suspicion(table, house, cards, sums)
-        _describe_house(table, seen, house, cards, sums, ending)
+        _sum_points(table, seen, cards, sums)
+        _describe_house(table, seen, cards, sums, ending)
     if further_layout is not None:
         _describe_further(
-            table, seen, cards, record_in(row, len(row) - _FURTHER_POSITION_SIZE, further_layout)
+            table, seen, cards, sums, record_in(row, len(row) - _FURTHER_POSITION_SIZE, further_layout)
         )
 
     legal = table.legal
@@ -282,7 +283,7 @@ def encode(
         _describe_move(table, seen, cards, sums, move, record_in(row, 0, move_layout))
         if house_layout is not None:
             first = len(row) - _HOUSE_MOVE_SIZE - _FURTHER_MOVE_SIZE * is_further
-            _describe_house_move(table, house, cards, sums, move, record_in(row, first, HOUSE_MOVE))
+            _describe_house_move(table, cards, sums, move, record_in(row, first, HOUSE_MOVE))
         if further_layout is not None:
             _describe_further_move(
                 table, cards, move, record_in(row, len(row) - _FURTHER_MOVE_SIZE, FURTHER_MOVE)
@@ -369,6 +370,15 @@ def _lacks_all(by_card: ByCard, cards: int) -> float:
 
 
 @hot_rule
+def _total(by_card: ByCard, cards: int) -> float:
+    total, slots = _ZERO, in_slots(cards)
+    while slots:
+        total += by_card[lowest(slots)]
+        slots &= slots - 1
+    return total
+
+
+@hot_rule
 def _describe_seats(table: Table, seen: Observation, out: Position) -> None:
     for place in range(4):
         out.seated[place], out.scores[place] = seen.seated[2 + place], seen.scores[place] * 2
@@ -402,14 +412,14 @@ def _describe_cards(table: Table, seen: Observation, cards: _Cards, sums: _Sums,
 
 
 @hot_rule
-def _sort_suits(cards: _Cards, scratch: Floats, out: Position) -> None:
-    """Longest first, in an order that does not depend on their names. `scratch` begins with their numbers."""
+def _sort_suits(cards: _Cards, numbers: Floats, out: Position) -> None:
+    """Longest first, in an order that does not depend on their names."""
     for suit in range(4):
         place = 0
         for other in range(4):
             place += _length(cards, other) > _length(cards, suit)
         for feature in range(SORTED_SUIT_FEATURES):
-            out.longest_first[feature, place] = scratch[_SUIT_SIZE * suit + feature]
+            out.longest_first[feature, place] = numbers[_FIRST_SUM + _SUIT_SIZE * suit + feature]
 
 
 @hot_rule
@@ -477,30 +487,39 @@ def _sum_suspicion(table: Table, house: HouseObservation, cards: _Cards, sums: _
     for suit in range(4):
         expected, lacks = _ZERO, _ONE
         for card in range(13 * suit, 13 * suit + 13):
-            expected += house.next_suspected[card] * (_ONE - house.wild[card])
-            lacks *= _ONE if house.wild[card] else sums.suspected_lack_card[card]
+            is_plain = has(cards.plain, card)
+            expected += house.next_suspected[card] if is_plain else _ZERO
+            lacks *= sums.suspected_lack_card[card] if is_plain else _ONE
         sums.suspected[suit], sums.suspected_lack[suit] = expected / 2, lacks
     sums.suspected_lack_wild = _lacks_all(sums.suspected_lack_card, table.rules.wild)
 
 
+@hot_rule
+def _sum_points(table: Table, seen: Observation, cards: _Cards, sums: _Sums) -> None:
+    mine = theirs = _ZERO
+    for slot in range(CARD_SLOTS):
+        points = _real(_points(table, cards, CARD_IN_SLOT[slot]))
+        mine += seen.hand[slot] * points
+        theirs += seen.next_holds[slot] * points
+    sums.my_points, sums.their_points = mine, theirs
+
+
 @rule
-def _describe_house(
-    table: Table, seen: Observation, house: HouseObservation, cards: _Cards, sums: _Sums, out: HousePosition
-) -> None:
+def _describe_house(table: Table, seen: Observation, cards: _Cards, sums: _Sums, out: HousePosition) -> None:
     for kind in range(KINDS):
         out.in_pack[kind] = count(cards.special[kind]) / 4
     stock = int(seen.stock * CARD_SLOTS + 0.5)
     for step in range(len(SMALL_STOCKS)):
         out.small_stock[step] = stock <= SMALL_STOCKS[step]
 
-    my_points = their_points = my_pick_ups = their_pick_ups = _ZERO
-    for slot in range(CARD_SLOTS):
-        points = _real(_points(table, cards, CARD_IN_SLOT[slot]))
-        my_points += seen.hand[slot] * points
-        their_points += seen.next_holds[slot] * points
-        my_pick_ups += seen.hand[slot] * house.pick_up[slot]
-        their_pick_ups += seen.next_holds[slot] * house.pick_up[slot]
-    out.more_points = (my_points - their_points) / (my_points + their_points + _ONE)
+    my_pick_ups = their_pick_ups = _ZERO
+    rest = table.picks_up
+    while rest:
+        card, rest = lowest(rest), rest & rest - 1
+        tens = _real(table.rules.pick_up[card]) / _real(10)
+        my_pick_ups += seen.hand[slot_of(card)] * tens
+        their_pick_ups += seen.next_holds[slot_of(card)] * tens
+    out.more_points = (sums.my_points - sums.their_points) / (sums.my_points + sums.their_points + _ONE)
     out.my_pick_ups, out.their_pick_ups = min(my_pick_ups, 3), min(their_pick_ups, 3)
     out.pack_size, out.in_debt = size(table.deck) / CARD_SLOTS, seen.debt > 0
     out.silent_wilds = count(table.rules.wild & ~table.rules.names_suit) / 4
@@ -510,12 +529,10 @@ def _describe_house(
 
 
 @hot_rule
-def _describe_house_move(
-    table: Table, house: HouseObservation, cards: _Cards, sums: _Sums, move: int, out: HouseMove
-) -> None:
+def _describe_house_move(table: Table, cards: _Cards, sums: _Sums, move: int, out: HouseMove) -> None:
     suit, rank = _left_by(table, move)
     lacks_rank = _lacks_all(sums.suspected_lack_card, OF_RANK[rank] & ~table.rules.wild)
-    out.pick_up = min(house.pick_up[lowest(in_slots(bit(move)))] * 2, 3) if ids.is_card(move) else _ZERO
+    out.pick_up = min(_real(table.rules.pick_up[move]) / _real(5), 3) if ids.is_card(move) else _ZERO
     out.names_suit, out.is_pass = has(table.rules.names_suit, move), move == ids.PASS
     out.suspected, out.suspected_lack = sums.suspected[suit], sums.suspected_lack[suit]
     out.suspected_lack_rank = lacks_rank
@@ -524,7 +541,9 @@ def _describe_house_move(
 
 
 @rule
-def _describe_further(table: Table, seen: Observation, cards: _Cards, out: FurtherPosition) -> None:
+def _describe_further(
+    table: Table, seen: Observation, cards: _Cards, sums: _Sums, out: FurtherPosition
+) -> None:
     rules = table.rules
     observe_further_flags(table, out)
     out.far_seats = max(table.players - SEATS_SHOWN, 0) / 4
@@ -534,18 +553,12 @@ def _describe_further(table: Table, seen: Observation, cards: _Cards, out: Furth
         out.far_threat = max(out.far_threat, 1 / max(player.held, 1))
         out.far_score = max(out.far_score, progress(table, player))
 
-    my_points = their_points = their_barred = _ZERO
-    for slot in range(CARD_SLOTS):
-        card = CARD_IN_SLOT[slot]
-        my_points += seen.hand[slot] * _real(rules.points[card])
-        their_points += seen.next_holds[slot] * _real(rules.points[card])
-        their_barred += seen.next_holds[slot] * _real(has(rules.cannot_finish, card))
     out.my_barred = min(size_in(cards.hand, rules.cannot_finish), 4) / 2
     out.none_finishes = cards.hand.kinds & ~rules.cannot_finish == 0
-    out.their_barred = their_barred / max(seen.hand_sizes[1] * 10, 1)
+    out.their_barred = _total(seen.next_holds, rules.cannot_finish) / max(seen.hand_sizes[1] * 10, 1)
     out.my_last_resorts = min(size_in(cards.hand, rules.last_resort), 2)
-    out.my_stake = min(my_points / table.target, 2) * seen.is_match
-    out.their_stake = min(their_points / table.target, 2) * seen.is_match
+    out.my_stake = min(sums.my_points / table.target, 2) * seen.is_match
+    out.their_stake = min(sums.their_points / table.target, 2) * seen.is_match
 
 
 @hot_rule

@@ -103,11 +103,11 @@ class OpponentFile(Network):
 
     def predict(self, tables: Tables, rows: Rows) -> tuple[Floats, Floats | None]:
         """Many tables take the compiled path if there is one. A lone table is not worth compiling it for."""
-        observations = tables.observe(rows, version=self.feature_version)
         knows_rules = self.feature_version >= tables.feature_version
         if len(tables) > 1 and knows_rules and self.compiled_path:
             layers, shape = self.compiled_path
-            return _answer(*layers.run(None, encoded(tables.array, rows, observations, shape)._asdict()))
+            return _answer(*layers.run(None, encoded(tables.array, rows, shape)._asdict()))
+        observations = tables.observe(rows, version=self.feature_version)
         masks = masks_of(tables.legal[rows], self.action_count)
         logits, chances = self.run(observations, masks, tables.history(rows) if self.reads_history else None)
         return logits[masks], chances

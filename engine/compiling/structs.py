@@ -4,7 +4,6 @@ from typing import Annotated, Any, get_type_hints
 
 import numpy as np
 from numba import types
-from numba.core import cgutils
 from numpy.typing import NDArray
 
 from .jit import primitive
@@ -38,14 +37,15 @@ def _cast(_context: Any, numbers: Any, _first: Any, dtype: Any) -> Any:
 
 
 def scratch(dtype: np.dtype[Any]) -> Any:
-    """A record of zeros, which lasts until its caller returns. Compiled, it lies on the stack."""
+    """A record to work in, until the caller returns. Compiled, it lies on the stack and is not cleared."""
     return np.zeros(1, dtype).view(np.recarray)[0]
 
 
 @primitive(scratch)
 def _allocate(_context: Any, dtype: Any) -> Any:
     def emit(context: Any, builder: Any, *_call: Any) -> Any:
-        record = cgutils.alloca_once(builder, context.get_data_type(dtype.dtype), zfill=True)
+        with builder.goto_entry_block():
+            record = builder.alloca(context.get_data_type(dtype.dtype))
         record.align = 64
         return record
 

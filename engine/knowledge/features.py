@@ -71,7 +71,20 @@ _HOLDING = dtype_of(_Holding)
 def observe(table: Table, seat: int, numbers: NDArray[np.float32]) -> None:
     """Fill `numbers`, whose length says which version is wanted."""
     unseen = unseen_by(table, seat)
-    out = record_in(numbers, 0, OBSERVATION)
+    observe_basics(table, seat, unseen, record_in(numbers, 0, OBSERVATION))
+    if len(numbers) > OBSERVATION_SIZE:
+        house = record_in(numbers, OBSERVATION_SIZE, HOUSE_OBSERVATION)
+        _observe_powers(table, house)
+        observe_house(table, seat, unseen, house)
+    if len(numbers) > HOUSE_OBSERVATION_SIZE:
+        further = record_in(numbers, HOUSE_OBSERVATION_SIZE, FURTHER_OBSERVATION)
+        _observe_further_keys(table, further)
+        _observe_far_seats(table, seat, further)
+
+
+@hot_rule
+def observe_basics(table: Table, seat: int, unseen: Bag, out: Observation) -> None:
+    """What every version begins with."""
     write_copies(out.hand, loaded(table.seats[seat].hand))
     write_copies(out.pile, seen_pile(table))
     write_bits(out.top_rank, bit(RANK[table.top]))
@@ -79,15 +92,6 @@ def observe(table: Table, seat: int, numbers: NDArray[np.float32]) -> None:
     _observe_seats(table, seat, out)
     _observe_hands(table, seat, unseen, out)
     _observe_turn(table, seat, out)
-    if len(numbers) > OBSERVATION_SIZE:
-        house = record_in(numbers, OBSERVATION_SIZE, HOUSE_OBSERVATION)
-        _observe_powers(table, house)
-        _observe_suspicion(table, seat, unseen, house)
-        _observe_house(table, seat, house)
-    if len(numbers) > HOUSE_OBSERVATION_SIZE:
-        further = record_in(numbers, HOUSE_OBSERVATION_SIZE, FURTHER_OBSERVATION)
-        _observe_further_keys(table, further)
-        _observe_far_seats(table, seat, further)
 
 
 @hot_rule
@@ -227,7 +231,7 @@ def _observe_powers(table: Table, out: HouseObservation) -> None:
     cards = table.picks_up
     while cards:
         card, cards = lowest(cards), cards & cards - 1
-        out.pick_up[_slot_of(card)] = _TENTHS[rules.pick_up[card]]
+        out.pick_up[slot_of(card)] = _TENTHS[rules.pick_up[card]]
     write_bits(out.cancels, in_slots(rules.cancels))
     write_bits(out.skip, in_slots(table.skipping))
     write_bits(out.reverse, in_slots(rules.reverse))
@@ -235,8 +239,10 @@ def _observe_powers(table: Table, out: HouseObservation) -> None:
 
 
 @hot_rule
-def _observe_house(table: Table, seat: int, out: HouseObservation) -> None:
+def observe_house(table: Table, seat: int, unseen: Bag, out: HouseObservation) -> None:
+    """All of it but the cards' powers."""
     rules = table.rules
+    _observe_suspicion(table, seat, unseen, out)
     out.black_jack = rules.game == _BLACK_JACK
     out.deal = _TENTHS[table.cards_each]
     out.draw_limit = 0.0 if rules.draw_limit == NO_LIMIT else 1 / rules.draw_limit
@@ -272,7 +278,7 @@ def _observe_further_keys(table: Table, out: FurtherObservation) -> None:
     for card in range(52):  # Apart from the Jokers, so that the compiler can do eight at a time.
         out.points[card] = np.float32(rules.points[card]) / np.float32(50)
     for card in (JOKER_1, JOKER_2):
-        out.points[_slot_of(card)] = rules.points[card] / 50
+        out.points[slot_of(card)] = rules.points[card] / 50
     observe_further_flags(table, out)
     out.target = table.target / 500
 
@@ -302,7 +308,7 @@ def _observe_far_seats(table: Table, seat: int, out: FurtherObservation) -> None
 
 
 @hot_rule
-def _slot_of(card: int) -> int:
+def slot_of(card: int) -> int:
     return lowest(in_slots(bit(card)))
 
 

@@ -41,7 +41,7 @@ def history(batch):
 
 def encode(batch):
     numbers, inputs = np.zeros(1, np.int64), np.zeros((1, 1), np.float32)
-    arguments = batch.arrays.tables, batch.observation, numbers, numbers, inputs, inputs, numbers, numbers
+    arguments = batch.arrays.tables, numbers, numbers, inputs, inputs, numbers, numbers
     return trainer.encoder_for(Shape.of("uno", 3)), arguments
 
 

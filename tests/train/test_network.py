@@ -59,7 +59,7 @@ def assert_described_alike(file, kinds):
     for _ in range(12):
         observations = tables.observe(version=shape.version)
         inputs = {"observation": observations, "action_mask": batch.action_mask}
-        compiled = encoded(tables.array, rows, batch.observation, shape)
+        compiled = encoded(tables.array, rows, shape)
         for ours, theirs in zip(compiled, session.run(Encoded._fields, inputs), strict=True):
             np.testing.assert_allclose(ours, theirs, atol=1e-4, rtol=1e-5)
         whole_graph = file.run(observations, batch.action_mask)
@@ -80,7 +80,7 @@ def with_suits_renamed(data, suits):
 def encode(view):
     """The position's features, and each legal move's by name."""
     table = table_of(parse_view(view))
-    described = encoded(table.array, np.arange(1), table.observe(), Shape.of(view["game"], 1))
+    described = encoded(table.array, np.arange(1), Shape.of(view["game"], 1))
     return described.positions[0], dict(
         zip([MOVES[action] for action in described.action], described.moves, strict=True)
     )

@@ -69,9 +69,7 @@ class DesignedNetwork(ActorCritic):
 
             positions, moves, decision, action = encoded_on_gpu(batch, rows, self.shape)
         else:
-            index = rows.numpy() if isinstance(rows, Tensor) else rows
-            numbers, observations = np.arange(batch.size)[index], batch.observation[index]
-            arrays = encoded(batch.arrays.tables, numbers, observations, self.shape)
+            arrays = encoded(batch.arrays.tables, torch.arange(batch.size)[rows].numpy(), self.shape)
             positions, moves, decision, action = map(torch.from_numpy, arrays)
         return Inputs({"positions": positions}, {"moves": moves}, decision, action)
 

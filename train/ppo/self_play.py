@@ -86,7 +86,8 @@ class SelfPlayEnv:
         # Observation dropout (`sparse_views`) would hit a fixed agent too, and make it look weak.
         tables.missing = self._missing_keys(0 if self._fixed else settings.sparse_views)
 
-        self.batch = batch = batch_of(tables, settings.device)
+        # Our own network's encoder reads the tables.
+        self.batch = batch = batch_of(tables, settings.device, observed=settings.network_name is not None)
         self._turn, self._rewards, self._done = (
             torch.as_tensor(array, device=settings.device)
             for array in (batch.turn, batch.arrays.rewards, batch.arrays.done)
