@@ -107,7 +107,7 @@ def test_extra_loss_is_given_each_whole_minibatch_once_on_two_threads(monkeypatc
 def test_an_extra_loss_weighs_as_it_is_given():
     def gradient_of(make):
         ppo = learner(make, max_grad_norm=1e6)
-        metrics = ppo.gradient_step(ppo.collect_rollout().samples_by_step[0], 0)
+        _, (metrics,) = ppo.gradient_step(ppo.collect_rollout().samples_by_step[0], 0)
         return ppo.network.module.value.bias.grad.item(), metrics
 
     (plain, _), (pulled, metrics) = map(

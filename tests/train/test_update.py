@@ -2,9 +2,10 @@
 
 import pytest
 import torch
+from torch.nn.functional import binary_cross_entropy_with_logits
 from training import ROLLOUT, TINY, ppo_for
 
-from eights.train.ppo.algorithm import explained_variance
+from eights.train.ppo.algorithm import Rollout, explained_variance
 from eights.train.settings import Settings
 
 
@@ -31,29 +32,36 @@ def test_a_minibatch_may_be_empty_as_when_rivals_are_to_move_at_every_table(netw
     (samples,) = ppo.collect_rollout().samples_by_step[0]
     nothing = samples.take(torch.arange(0))
     assert len(ppo.network.evaluate(nothing.inputs)[0].sample(torch.empty(0))) == 0
-    assert not any(ppo.gradient_step([nothing], 0.01).values())
+    norm, (logged,) = ppo.gradient_step([nothing], 0.01)
+    assert not any([norm, *logged.values()])
 
 
 @pytest.mark.parametrize("limit", [1e-3, 1e3])
 def test_a_gradient_is_cut_to_max_grad_norm(limit):
     ppo = ppo_for(Settings(**TINY, max_grad_norm=limit))
-    norm = ppo.gradient_step(ppo.collect_rollout().samples_by_step[0], 0.01)["gradient_norm"].item()
+    norm = ppo.gradient_step(ppo.collect_rollout().samples_by_step[0], 0.01)[0].item()
     assert 1e-3 < norm < 1e3
     assert ppo.gradient.norm().item() == pytest.approx(min(norm, limit), rel=1e-4)
 
 
-def test_approx_kl_and_clip_fraction_are_means_over_the_valid_decisions():
+def test_the_losses_and_diagnostics_are_means_over_the_valid_decisions():
     ppo = ppo_for(Settings(**TINY))
-    (samples,) = ppo.collect_rollout().samples_by_step[0]
+    rollout = ppo.collect_rollout()
+    assert rollout.valid_decisions == sum(part.valid.sum() for (part,) in rollout.samples_by_step)
+    (samples,) = rollout.samples_by_step[0]
     ratios, valid = torch.tensor([1, 1.1, 2, 9]).repeat(8), torch.tensor([1.0, 1, 1, 0]).repeat(8)
     moved = samples._replace(old_log_prob=samples.old_log_prob - ratios.log(), valid=valid)
-    metrics = ppo.gradient_step([moved], 0)
-    assert metrics["clip_fraction"].item() == pytest.approx(1 / 3)
-    assert metrics["approx_kl"].item() == pytest.approx((0.1 - 0.09531 + 1 - 0.69315) / 3, abs=1e-4)
+    value_logit = ppo.network.evaluate(samples.inputs)[1].value_logit
+    value_loss = binary_cross_entropy_with_logits(value_logit[valid > 0], samples.returns[valid > 0])
+    metrics = ppo.update(Rollout([[moved]], rollout.played, 24, 0), 0)
+    assert metrics["value_loss"] == pytest.approx(value_loss.item())
+    assert metrics["clip_fraction"] == pytest.approx(1 / 3)
+    assert metrics["approx_kl"] == pytest.approx((0.1 - 0.09531 + 1 - 0.69315) / 3, abs=1e-4)
 
 
 @pytest.mark.parametrize(
     ("values", "share"), [([0, 1], 1), ([0.5, 0.5], 0), ([0.25, 0.75], 0.75), ([1, 0], -3)]
 )
 def test_explained_variance(values, share):
-    assert explained_variance(torch.tensor(values), torch.tensor([0.0, 1.0])) == pytest.approx(share)
+    returns, valid = torch.tensor([0.0, 1.0, 0.3]), torch.tensor([1.0, 1.0, 0.0])
+    assert explained_variance(torch.tensor([*values, 0.9]), returns, valid) == pytest.approx(share)

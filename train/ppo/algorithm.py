@@ -22,6 +22,10 @@ from ..settings import Settings
 from .self_play import SelfPlayEnv, Transitions, envs_for
 from .shaping import Shaping
 
+Sums = dict[str, Tensor]
+"""By name. Each is over some decisions, so that those of threads and of minibatches add up."""
+OF_VALID_DECISIONS = ("policy_loss", "value_loss", "critic_loss", "approx_kl", "clip_fraction")
+
 
 class Step(NamedTuple):
     """One step of one thread's tables, at the `rows` where the network was to move."""
@@ -54,6 +58,7 @@ class Samples(NamedTuple):
 class Rollout(NamedTuple):
     samples_by_step: list[list[Samples]]  # Each has a part for each thread.
     played: Transitions  # Who moved, and what came of it.
+    valid_decisions: int
     explained_variance: float
 
     @property
@@ -118,7 +123,7 @@ class PPO:
             [samples(time, env, steps[time]) for env, steps in zip(self.envs, steps_by_thread, strict=True)]
             for time in range(self.settings.steps)
         ]
-        return Rollout(samples_by_step, played, explained_variance(values[valid > 0], returns[valid > 0]))
+        return Rollout(samples_by_step, played, int(valid.sum()), explained_variance(values, returns, valid))
 
     # The advantages
 
@@ -138,8 +143,8 @@ class PPO:
 
     # The loss
 
-    def loss(self, samples: Samples, entropy_weight: float) -> tuple[Tensor, dict[str, Tensor]]:
-        """The loss, and what is logged of it. All are sums over decisions, so that threads' parts add up."""
+    def loss(self, samples: Samples, entropy_weight: float) -> tuple[Tensor, Sums]:
+        """The loss, as a sum over the decisions, and what is logged of it."""
         settings = self.settings
         inputs, action, old_log_prob, advantages, returns, valid = samples
         policy, outputs = self.network.evaluate(inputs)
@@ -178,11 +183,15 @@ class PPO:
         self.optimizer.param_groups[0]["lr"] = learning_rate
         entropy_weight = settings.entropy + (settings.final_entropy - settings.entropy) * fraction_done
 
-        logged = defaultdict(list)
+        logged, norms = [], []
         for minibatch in self.minibatches(rollout):
-            for name, value in self.gradient_step(minibatch, entropy_weight).items():
-                logged[name].append(value)
-        metrics = {name: torch.stack(values).mean().item() for name, values in logged.items()}
+            norm, parts = self.gradient_step(minibatch, entropy_weight)
+            logged += parts
+            norms.append(norm)
+        metrics = means(
+            logged, settings.epochs * rollout.decisions, settings.epochs * rollout.valid_decisions
+        )
+        metrics["gradient_norm"] = torch.stack(norms).mean().item()
         if not all(map(math.isfinite, metrics.values())):
             raise FloatingPointError("the loss is not finite")
         metrics |= {"explained_variance": rollout.explained_variance, "learning_rate": learning_rate}
@@ -206,10 +215,10 @@ class PPO:
             for rows in shuffled.tensor_split(count):
                 yield in_parallel(samples.take, rows.tensor_split(len(self.envs)))
 
-    def gradient_step(self, minibatch: list[Samples], entropy_weight: float) -> dict[str, Tensor]:
-        """Backpropagate, clip the gradient and step the optimiser. Return the minibatch's metrics."""
+    def gradient_step(self, minibatch: list[Samples], entropy_weight: float) -> tuple[Tensor, Sequence[Sums]]:
+        """Backpropagate, clip the gradient and step the optimiser. Return its norm, and what was logged."""
 
-        def backward(samples: Samples) -> tuple[Tensor, dict[str, Tensor]]:
+        def backward(samples: Samples) -> tuple[Tensor, Sums]:
             loss, logged = self.loss(samples, entropy_weight)
             gradients = torch.autograd.grad(loss, self.weights, materialize_grads=True)
             return torch.cat([gradient.flatten() for gradient in gradients]), logged
@@ -223,13 +232,7 @@ class PPO:
         norm = self.gradient.norm()
         self.gradient /= (norm / self.settings.max_grad_norm).clamp(min=1)
         self.optimizer.step()
-
-        means = {
-            name: torch.stack([part[name].detach() for part in logged]).sum() / size for name in logged[0]
-        }
-        valid_share = torch.cat([samples.valid for samples in minibatch]).sum().clamp(min=1) / size
-        means |= {name: means[name] / valid_share for name in ("approx_kl", "clip_fraction")}
-        return means | {"gradient_norm": norm}
+        return norm, logged
 
 
 def gae(
@@ -253,6 +256,23 @@ def gae(
     return advantages.nan_to_num(), ~advantages.isnan()
 
 
-def explained_variance(values: Tensor, returns: Tensor) -> float:
-    """1 where the values foretell the returns, and 0 where a constant would do as well."""
-    return (1 - (returns - values).var() / returns.var()).item() if len(returns) > 1 else math.nan
+def means(logged: Sequence[Sums], decisions: int, valid_decisions: int) -> dict[str, float]:
+    sums = defaultdict(list)
+    for part in logged:
+        for name, value in part.items():
+            sums[name].append(value)
+    return {
+        name: torch.stack(values).sum().item()
+        / max(valid_decisions if name in OF_VALID_DECISIONS else decisions, 1)
+        for name, values in sums.items()
+    }
+
+
+def explained_variance(values: Tensor, returns: Tensor, valid: Tensor) -> float:
+    """1 where the values foretell the valid returns, and 0 where a constant would do as well."""
+
+    def squares(numbers: Tensor) -> Tensor:
+        mean = (numbers * valid).sum() / valid.sum()
+        return ((numbers - mean).square() * valid).sum()
+
+    return (1 - squares(returns - values) / squares(returns)).item()
