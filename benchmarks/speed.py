@@ -147,7 +147,7 @@ def rates_from_python() -> dict[str, float]:
         contenders[f"`Batch`, {title}"] = batch_play(game=game)
         if on_gpu := gpu_play(game):
             contenders[f"`Batch` on a GPU, {title}"] = on_gpu
-    return median_rates(contenders)
+    return median_rates(contenders, rounds=31, seconds=0.08)
 
 
 def beside_the_peers(rates: dict[str, float]) -> Iterator[Figure]:

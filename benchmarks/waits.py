@@ -3,6 +3,7 @@
 The earlier one is the Python given as the argument, or else the release below, taken from git.
 """
 
+import itertools
 import json
 import os
 import statistics
@@ -101,22 +102,18 @@ def trained(
 
 
 def training(installs: Sequence[Install]) -> Iterator[Wait]:
-    """The median of several seeds."""
-    setups = {
-        "two threads": (2, None, 5),
-        "one thread": (1, None, 5),
-        "`mau_mau`, two threads": (2, MAU_MAU, 3),
-    }
+    """The median of five seeds."""
+    setups = {"one thread": (1, None), "two threads": (2, None), "`mau_mau`, two threads": (2, MAU_MAU)}
     for rules in (None, MAU_MAU):
         with ThreadPoolExecutor() as both:  # To compile.
             list(both.map(partial(trained, threads=1, seed=0, rules=rules, decisions=1), installs))
     runs: dict[str, list[list[Training]]] = {name: [[], []] for name in setups}
     rows = []
-    for seed, side in turns(5):
-        for name, (threads, rules, seeds) in setups.items():
-            if seed < seeds:
-                runs[name][side].append(run := trained(installs[side], threads, seed, rules, DECISIONS))
-                rows.append([name, NAMES[side], seed, f"{run.microseconds:.2f} µs", run.win_rate])
+    for seed, pair in itertools.groupby(turns(5), key=lambda turn: turn[0]):
+        # Runs that are compared follow one another, since a shared machine's speed drifts.
+        for (name, (threads, rules)), (_, side) in itertools.product(setups.items(), pair):
+            runs[name][side].append(run := trained(installs[side], threads, seed, rules, DECISIONS))
+            rows.append([name, NAMES[side], seed, f"{run.microseconds:.2f} µs", run.win_rate])
     title = f"Training for {DECISIONS:,} decisions, and then {HANDS_FOR_A_WIN_RATE:,} hands against greedy"
     print_table(title, ["Run", "Install", "Seed", "A decision", "Wins"], sorted(rows))
 
@@ -127,7 +124,7 @@ def training(installs: Sequence[Install]) -> Iterator[Wait]:
     print()
     report("Training on two threads against one, earlier", one[EARLIER] / two[EARLIER], "×")
     report("Training on two threads against one, now", one[NOW] / two[NOW], "×", at_least=1.6)
-    for name, target in zip(setups, (1, None, 1.2), strict=True):
+    for name, target in zip(setups, (None, 1, 1.2), strict=True):
         yield Wait(f"A decision of `eights train`, {name}", "µs", medians(name), target)
     whole = medians("two threads", "whole_seconds")
     yield Wait(f"All of `eights train --decisions {DECISIONS}`, two threads", "s", whole)
@@ -138,13 +135,13 @@ def warm_up(workers: Sequence[Worker], job: str, **options: Any) -> None:
         worker.finish()
 
 
-def stepping(workers: Sequence[Worker], steps: int = 50, size: int = 4096) -> Iterator[Wait]:
+def stepping(workers: Sequence[Worker], steps: int = 15, size: int = 4096) -> Iterator[Wait]:
     """The median of the turns. Both sides play the same random games, which their digests confirm."""
     for title, (table, target) in TABLES.items():
         warm_up(workers, "step", steps=100, size=size, **table)  # Until the games are at every stage.
         nanoseconds: list[list[float]] = [[], []]
         digests = [0, 0]
-        for _, side in turns(21):
+        for _, side in turns(101):
             seconds, digests[side] = workers[side].start("step", steps=steps, size=size, **table).finish()
             nanoseconds[side].append(1e9 * seconds / steps / size)
         if digests[EARLIER] != digests[NOW]:

@@ -37,8 +37,8 @@ def _cast(_context: Any, numbers: Any, _first: Any, dtype: Any) -> Any:
 
 
 def scratch(dtype: np.dtype[Any]) -> Any:
-    """A record to work in, until the caller returns. Compiled, it lies on the stack and is not cleared."""
-    return np.zeros(1, dtype).view(np.recarray)[0]
+    """A record to work in, which is not cleared. Compiled, it lies on the stack until the caller returns."""
+    return np.empty(1, dtype).view(np.recarray)[0]
 
 
 @primitive(scratch)

@@ -34,7 +34,7 @@ def raise_bits(out: Flags, word: int, value: Any) -> None:
 
 @rule
 def copy_into(out: Flags, source: Flags) -> None:
-    """Both are fields of records, and of one length."""
+    """Both are fields of records, and of one length. It moves the same pieces that the others write."""
     for place in range(len(out)):
         out[place] = source[place]
 

@@ -57,7 +57,7 @@ _TENTHS, _OF_A_PACK = ((np.arange(MAX_CARDS + 1) / whole).astype(np.float32) for
 class _Holding:
     """What a rival is expected to hold.
 
-    It is summed in scratch. To read the observation back would be to wait for all that was written to it.
+    It is summed in scratch, since reading an observation back waits for all that was written to it.
     """
 
     copies: ByCard
@@ -199,17 +199,18 @@ def _observe_hands(table: Table, seat: int, unseen: Bag, out: Observation) -> No
 
 @hot_rule
 def _expect(table: Table, hand: Evidence, held: int, unseen: Bag, out: _Holding) -> None:
-    """Were the groups dealt oldest first, each would take an even share of the cards that it allows and
-    the older ones left. A copy's chance therefore depends only on the oldest group that allows it."""
+    """Work out what a rival may hold.
+
+    Were the groups dealt oldest first, each would take an even share of the cards that it allows and
+    the older ones left. A copy's chance therefore depends only on the oldest group that allows it.
+    """
     if has(table.missing, NO_HISTORY):
         hand = scratch(EVIDENCE)
         forget(hand, held)
     write_bits(out.copies, 0)
     write_bits(out.suit_lengths, 0)
     older, escapes = held + 0, 1.0  # The cards in older groups, and the chance that the rest miss a copy.
-    group = hand.groups + 0
-    while group:
-        group -= 1
+    for group in range(hand.groups - 1, -1, -1):
         size, allowed = hand.sizes[group], unseen.kinds & ~hand.lacks[group]
         older -= size
         escapes *= 1 - size / max(size_in(unseen, allowed) - older, size, 1)
@@ -264,9 +265,8 @@ def observe_house(table: Table, seat: int, unseen: Bag, out: HouseObservation) -
 @hot_rule
 def _observe_suspicion(table: Table, seat: int, unseen: Bag, out: HouseObservation) -> None:
     rival, holding = table.seats[seat_at(table, seat, 1)], scratch(_HOLDING)
-    _expect(
-        table, rival.suspected if table.rules.draw_by_choice else rival.known, rival.held, unseen, holding
-    )
+    hand = rival.suspected if table.rules.draw_by_choice else rival.known
+    _expect(table, hand, rival.held, unseen, holding)
     copy_into(out.next_suspected, holding.copies)
 
 

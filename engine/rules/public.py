@@ -119,7 +119,7 @@ def see_card(table: Table, card: int) -> None:
     remove_card(player.known, card, player.held)
     if table.rules.draw_by_choice:
         remove_card(player.suspected, card, player.held)
-    leaves_suit = (SUIT[card] != table.suit) | has(table.rules.wild, card)
+    leaves_suit = (SUIT[card] != table.suit) | has(table.rules.wild, card)  # `or` would be a branch.
     player.left_suit = table.suit if leaves_suit else player.left_suit
     in_a_row = table.laid_by == table.turn and RANK[card] == RANK[table.top]
     table.run = min(table.run + 1, 4) if in_a_row else 1

@@ -62,6 +62,7 @@ class Table:
     rng: Seed
     salt: Seed  # Parts the later games of tables that began as copies of one.
     last_taken: Set  # The card that last left the stock for a hand.
+    awaited: StoredBag  # Cards to be stacked when a reshuffle brings them into the stock.
     stacked: Small  # So many cards at the stock's end are taken in order; the rest at random.
     stock: Annotated[list[int], (np.int8, MAX_CARDS)]
 
@@ -101,7 +102,6 @@ class Table:
 
     # Seldom read, and so kept apart from the rest.
     left_over: Annotated[list[Bag], (BAG, MAX_SEATS)]  # What each seat held when the last hand ended.
-    awaited: StoredBag  # Cards to be stacked when a reshuffle brings them into the stock.
 
     # Over all its games.
     hands_ended: Number

@@ -31,6 +31,7 @@ with event.install_recorder("numba:compiler_lock") as compilations:
                 seen += [view, hashlib.sha256(b"".join(map(bytes, arrays))).hexdigest()]
                 if move % 9 == 0:
                     seen += [Game.from_view(view, move).view(0), agents[3].advise(view).win_chance]
+                    seen.append(observe(view | {"history": None}).tolist())
                 game.play(agents[move % len(agents)].act(view))
             seen.append(game.last_hand)
 print(json.dumps([bool(compilations.buffer), seen]))
