@@ -1,6 +1,6 @@
 """What one seat knows, as the numbers that a network reads. `layout.py` names them."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +42,6 @@ from .layout import (
     OBSERVATION,
     OBSERVATION_SIZE,
     ByCard,
-    BySuit,
     FurtherObservation,
     HouseObservation,
     Observation,
@@ -61,7 +60,7 @@ class _Holding:
     """
 
     copies: ByCard
-    suit_lengths: BySuit
+    suit_lengths: Annotated[list[Any], (np.float32, 4)]
 
 
 _HOLDING = dtype_of(_Holding)

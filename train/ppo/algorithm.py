@@ -183,7 +183,8 @@ class PPO:
         self.optimizer.param_groups[0]["lr"] = learning_rate
         entropy_weight = settings.entropy + (settings.final_entropy - settings.entropy) * fraction_done
 
-        logged, norms = [], []
+        logged: list[Sums] = []
+        norms = []
         for minibatch in self.minibatches(rollout):
             norm, parts = self.gradient_step(minibatch, entropy_weight)
             logged += parts
