@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .compiling.jit import hot_rule, kernel
-from .compiling.prefetching import prefetch, prefetch_numbers
+from .compiling.prefetching import prefetch
 from .compiling.threads import in_parallel, shares_of
+from .knowledge.layout import OBSERVATION_SIZE
 from .rules.table import KEPT_EVENTS, TABLE, TableArray
 from .stepping import Arrays, decide, is_accepted, show
 from .tables import Tables
@@ -16,6 +17,8 @@ Array = NDArray[Any]
 _SMALLEST_SHARE = 1024  # Tables. Fewer take less time than waking a thread does.
 _SEAT_BYTES = TABLE["seats"].base.itemsize
 _HEAD_BYTES = TABLE.fields["seats"][1] + 2 * _SEAT_BYTES  # type: ignore[index]
+_STRETCH = OBSERVATION_SIZE // 3  # Numbers that are asked for at once.
+_STRETCH_BYTES = 4 * _STRETCH
 
 
 class Cpu:
@@ -36,6 +39,7 @@ class Cpu:
     def step(self, arrays: Arrays, actions: Array, redeal: bool, threads: bool = True) -> bool:
         """Return False if some table can find no decision."""
         actions = np.ascontiguousarray(actions, np.int64)
+        arrays.rewards.fill(0)
         shares = shares_of(len(actions), _SMALLEST_SHARE if threads else len(actions))
         return all(in_parallel(lambda rows: _step(actions, redeal, rows.start, rows.stop, *arrays), shares))
 
@@ -54,14 +58,25 @@ def _first_illegal(legal: Array, actions: Array) -> int:
 @kernel
 def _step(actions: Array, redeal: bool, first: int, stop: int, *parts: Any) -> bool:
     arrays = Arrays(*parts)  # Numba is slow to take a named tuple from Python.
+    width = arrays.observation.shape[1]
+    # Memory is asked for ahead of time, and in even parts, since a long list of requests stalls the CPU.
+    part = max(width - OBSERVATION_SIZE, 0) // 2
     for row in range(first, stop):
-        # The CPU does not foresee these places, and each half of a step gives it time to fetch some.
-        prefetch_numbers(arrays.observation[row])
+        coming = min(row + 1, stop - 1)
+        _fetch_observation(arrays, coming, 0, part)
         if not decide(arrays, row, actions[row], redeal):
             return False
-        _fetch_ahead(arrays, row, stop - 1)
+        _fetch_observation(arrays, coming, part, width)
         show(arrays, row)
+        _fetch_ahead(arrays, row, stop - 1)
     return True
+
+
+@hot_rule
+def _fetch_observation(arrays: Arrays, row: int, first: int, stop: int) -> None:
+    while first < stop:
+        prefetch(arrays.observation[row], first, _STRETCH_BYTES)
+        first += _STRETCH
 
 
 @hot_rule

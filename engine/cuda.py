@@ -122,6 +122,8 @@ def _step(
     row = cuda.grid(1)
     if row < len(tables):
         arrays = Arrays(tables, observation, action_mask, turn, rewards, done, legal, log)
+        for seat in range(rewards.shape[1]):
+            rewards[row, seat] = 0
         if not decide(arrays, row, actions[row], redeal):
             cuda.atomic.min(first, 0, np.int32(row))
         show(arrays, row)

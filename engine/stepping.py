@@ -55,7 +55,8 @@ def is_accepted(legal: int, action: int) -> bool:
 def decide(arrays: Arrays, row: int, action: int, redeal: bool) -> bool:
     """Play the decision on show, if there is one yet, and pay for it. Then go on to the next.
 
-    Return False if a redeal cannot find one, because nobody ever has a choice.
+    The table's rewards must be 0 beforehand. Return False if a redeal finds no decision, since nobody
+    ever has a choice.
     """
     table, rewards = arrays.tables[row], arrays.rewards[row]
     decides = arrays.legal[row] != 0
@@ -64,16 +65,23 @@ def decide(arrays: Arrays, row: int, action: int, redeal: bool) -> bool:
             arrays.log[table.decisions, row] = action
         table.decisions += 1
 
-    for seat in range(table.players):
-        rewards[seat] = earned(table, seat)
+    counts_points = decides and table.rewards_points  # A win comes at the end, so none is earned before.
+    if counts_points:
+        _add_earnings(table, rewards, -1)
     hands_played = table.hands_played
     play_on(table, action if decides else NO_MOVE, not table.asks_forced)
     pays = decides and table.hands_played != hands_played
-    for seat in range(table.players):
-        rewards[seat] = earned(table, seat) - rewards[seat] if pays else 0
+    if pays or counts_points:
+        _add_earnings(table, rewards, 1)
     arrays.done[row] = pays and table.phase == OVER
 
     return not (table.phase == OVER and redeal) or _deal_again(table)
+
+
+@hot_rule
+def _add_earnings(table: Table, rewards: Any, sign: int) -> None:
+    for seat in range(table.players):
+        rewards[seat] += np.float32(sign) * earned(table, seat)
 
 
 @hot_rule
