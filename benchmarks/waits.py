@@ -177,7 +177,8 @@ def greedy_hand(seed: int) -> dict[str, Any]:
 
 def reviews(workers: Sequence[Worker]) -> Iterator[Wait]:
     """The mean over the same records, with both seats reviewed."""
-    warm_up(workers, "losses", record=greedy_hand(0))
+    for seed in range(3):  # Each kind of table has kernels of its own.
+        warm_up(workers, "losses", record=greedy_hand(seed))
     seconds: list[list[float]] = [[], []]
     losses: list[list[float]] = [[], []]
     for seed, side in turns(6):

@@ -27,6 +27,7 @@ from ...engine.knowledge.features import (
     seat_at,
     slot_of,
     unseen_by,
+    write_copies,
 )
 from ...engine.knowledge.layout import (
     HOUSE_OBSERVATION,
@@ -39,7 +40,7 @@ from ...engine.knowledge.layout import (
     Observation,
 )
 from ...engine.rules import cards as ids
-from ...engine.rules.bags import Bag, copies, loaded, size, size_in
+from ...engine.rules.bags import MOST_COPIES, Bag, copies, loaded, size, size_in
 from ...engine.rules.cards import CARD_IN_SLOT, CARD_SLOTS, OF_RANK, OF_SUIT, RANK, SUIT, in_slots
 from ...engine.rules.options import SEATS_SHOWN
 from ...engine.rules.table import MAX_CARDS, Table, TableArray
@@ -177,6 +178,7 @@ class _Sums:
 
 
 _SUMS = dtype_of(_Sums)
+_BY_CARD = np.dtype([("numbers", np.float32, CARD_SLOTS)])
 _FIRST_SUM = HOUSE_OBSERVATION_SIZE
 _WORKINGS = np.dtype([("numbers", np.float32, _FIRST_SUM + _SUMS.itemsize // 4)])
 """An observation of version 2, and then the sums."""
@@ -310,24 +312,23 @@ def _cards_at(table: Table, knows_points: bool) -> _Cards:
 
 @hot_rule
 def _describe_suit(table: Table, seen: Observation, cards: _Cards, sums: _Sums, suit: int) -> None:
-    theirs, lacks, my_weight, their_weight, answerable, previous = _ZERO, _ONE, _ZERO, _ZERO, _ZERO, _ZERO
+    lacks, my_weight, their_weight, answerable = _ONE, _ZERO, _ZERO, _ZERO
     for rank in range(13):
         card = 13 * suit + rank
-        is_plain, weight = _real(has(cards.plain, card)), _weight(table, cards, card)
-        chance = seen.next_holds[card] * is_plain
-        theirs += chance
-        lacks *= sums.they_lack_card[card] if is_plain else _ONE
-        my_weight += seen.hand[card] * is_plain * weight
-        their_weight += chance * weight
-        answerable += chance * _real(has(cards.ranks, rank))
-        previous += seen.previous_holds[card] * is_plain
+        if has(cards.plain, card):
+            chance, weight = seen.next_holds[card], _weight(table, cards, card)
+            lacks *= sums.they_lack_card[card]
+            my_weight += seen.hand[card] * weight
+            their_weight += chance * weight
+            answerable += chance * _real(has(cards.ranks, rank))
     out, of_suit = sums.suits[suit], cards.plain & OF_SUIT[suit]
     out.mine, out.have_any = _real(size_in(cards.hand, of_suit)) / _real(3), cards.hand.kinds & of_suit != 0
     out.unseen = size_in(cards.unseen, of_suit) / 8
-    out.theirs, out.they_lack = theirs / 2, lacks
+    out.theirs, out.they_lack = seen.suit_lengths[suit] * 5, lacks
     out.ways_out, out.in_force = size_in(cards.hand, of_suit & cards.pairs << 13 * suit), seen.suit[suit]
     out.my_weight, out.their_weight, out.answerable = my_weight / 2, their_weight, answerable
-    out.previous_seats, out.third_seats = previous / 2, seen.suit_lengths[4 + suit] * 5
+    out.previous_seats = seen.suit_lengths[4 * (min(table.players, SEATS_SHOWN) - 2) + suit] * 5
+    out.third_seats = seen.suit_lengths[4 + suit] * 5
     for rival in range(2):
         out.named[rival] = seen.named_suits[4 * rival + suit]
         out.left[rival] = seen.left_suits[4 * rival + suit]
@@ -351,13 +352,15 @@ def _chances_of_lacking(expected: ByCard, unseen: Bag, out: ByCard) -> None:
     """From the copies that a rival is expected to hold, by card. Each unseen copy has a chance of its own."""
     for slot in range(CARD_SLOTS):
         out[slot] = _ONE - _NOT_QUITE * expected[slot]
-    slots = in_slots(unseen.seconds)
-    while slots:
-        slot, slots = lowest(slots), slots & slots - 1
-        times = copies(unseen, CARD_IN_SLOT[slot])
-        out[slot] = one_escapes = _ONE - _NOT_QUITE * expected[slot] / _real(times)
-        for _ in range(times - 1):
-            out[slot] *= one_escapes
+    if not unseen.seconds:
+        return
+    times = scratch(_BY_CARD).numbers
+    write_copies(times, unseen)
+    for slot in range(CARD_SLOTS):  # It has no branch, so the compiler does many at a time.
+        lacks = one_escapes = _ONE - _NOT_QUITE * expected[slot] / max(times[slot], _ONE)
+        for others in range(1, MOST_COPIES):
+            lacks *= one_escapes if times[slot] > _real(others) else _ONE
+        out[slot] = lacks
 
 
 @hot_rule
@@ -487,9 +490,9 @@ def _sum_suspicion(table: Table, house: HouseObservation, cards: _Cards, sums: _
     for suit in range(4):
         expected, lacks = _ZERO, _ONE
         for card in range(13 * suit, 13 * suit + 13):
-            is_plain = has(cards.plain, card)
-            expected += house.next_suspected[card] if is_plain else _ZERO
-            lacks *= sums.suspected_lack_card[card] if is_plain else _ONE
+            if has(cards.plain, card):
+                expected += house.next_suspected[card]
+                lacks *= sums.suspected_lack_card[card]
         sums.suspected[suit], sums.suspected_lack[suit] = expected / 2, lacks
     sums.suspected_lack_wild = _lacks_all(sums.suspected_lack_card, table.rules.wild)
 

@@ -60,6 +60,8 @@ def test_a_step_takes_its_place_in_torchs_current_stream():
 
 @needs_a_gpu
 def test_the_gpus_encoder_agrees_with_the_cpus():
+    import torch
+
     from eights.train.networks.designed import DesignedNetwork
     from eights.train.networks.hands import hands_of
     from eights.train.ppo.counters import counters_of
@@ -73,12 +75,9 @@ def test_the_gpus_encoder_agrees_with_the_cpus():
 
     def read(batch):
         inputs = network.observe(batch)
-        return (
-            inputs.features["positions"],
-            inputs.move_features["moves"],
-            hands_of(batch),
-            *counters_of(batch),
-        )
+        described = inputs.features["positions"], inputs.move_features["moves"]
+        whole = (torch.cat([each]) for each in described)  # The CPU's are narrow.
+        return *whole, hands_of(batch), *counters_of(batch)
 
     both = map(read, (gpu, cpu))
     for on_gpu, on_cpu in zip(*both, strict=True):

@@ -17,6 +17,7 @@ from eights.agents.search.master import Master
 from eights.agents.stopping import stop_if_asked
 from eights.cli import main
 from eights.engine import FEATURES
+from eights.engine.batch import tables_of
 from eights.train import train
 from eights.train.networks.designed import DesignedNetwork
 
@@ -66,7 +67,7 @@ def test_a_budget_in_minutes_ends_the_run(tmp_path):
 def test_one_network_sees_every_table_of_a_mix_by_its_weight(mix, feature, shares, tmp_path, monkeypatch):
     seen, read = [], DesignedNetwork.observe
     monkeypatch.setattr(
-        DesignedNetwork, "observe", lambda *given: seen.append(given[1].observation) or read(*given)
+        DesignedNetwork, "observe", lambda *given: seen.append(tables_of(given[1]).observe()) or read(*given)
     )
     train(tmp_path, **TINY | mix, sparse_views=0, decisions=1)
     players, flag = (seen[-1][:, FEATURES[name]].sum(1) for name in ("seated", feature))

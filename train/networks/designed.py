@@ -20,6 +20,7 @@ from ..settings import Settings
 from .actor_critic import MASKED_LOGIT, ActorCritic, Inputs, Outputs, Rows
 from .encoder_graph import EncoderGraph
 from .graph import WEIGHTS_PREFIX, Graph, Value
+from .narrow import Narrow
 
 IR_VERSION, OPSET = 8, 15  # Old enough for older runtimes.
 DRAW_BIAS = -3.0
@@ -70,7 +71,8 @@ class DesignedNetwork(ActorCritic):
             positions, moves, decision, action = encoded_on_gpu(batch, rows, self.shape)
         else:
             arrays = encoded(batch.arrays.tables, torch.arange(batch.size)[rows].numpy(), self.shape)
-            positions, moves, decision, action = map(torch.from_numpy, arrays)
+            positions, moves = Narrow.of(arrays.positions), Narrow.of(arrays.moves)
+            decision, action = torch.from_numpy(arrays.decision), torch.from_numpy(arrays.action)
         return Inputs({"positions": positions}, {"moves": moves}, decision, action)
 
     def forward(self, inputs: Inputs) -> Outputs:

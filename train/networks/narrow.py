@@ -1,0 +1,63 @@
+"""Our network's inputs, without the columns that hold only zeros.
+
+Many inputs are about seats, powers or keys that a run's tables lack: a third of them under `mau_mau`.
+Leaving those out of the first layers changes no sum, and the first layers are most of the arithmetic.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from ...engine.compiling.jit import kernel
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Narrow:
+    """It stands in for a matrix of `width` columns, in the few things that the trainer does with one."""
+
+    values: Tensor
+    columns: Tensor  # Where those of `values` belong.
+    width: int
+
+    @classmethod
+    def of(cls, matrix: Floats) -> "Narrow":
+        values, columns = map(torch.from_numpy, _without_zero_columns(matrix))
+        return cls(values, columns, matrix.shape[1])
+
+    def whole(self) -> Tensor:
+        return self.values.new_zeros(len(self), self.width).index_copy_(1, self.columns, self.values)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, rows: Tensor) -> "Narrow":
+        return replace(self, values=self.values[rows])
+
+    @classmethod
+    def __torch_function__(cls, function: Any, _types: Any, arguments: Any, _keywords: Any = None) -> Any:
+        match function.__name__, *arguments:
+            case "linear", inputs, weight, bias:
+                return function(inputs.values, weight.index_select(1, inputs.columns), bias)
+            case "cat", parts:
+                return function([part.whole() for part in parts])
+        return NotImplemented
+
+
+@kernel
+def _without_zero_columns(matrix: Floats) -> tuple[Floats, NDArray[np.int64]]:
+    bits, seen = matrix.view(np.uint32), np.zeros(matrix.shape[1], np.uint32)
+    for row in range(len(matrix)):
+        for column in range(len(seen)):
+            seen[column] |= bits[row, column]
+    columns = np.flatnonzero(seen)
+    kept, sources = np.empty((len(matrix), len(columns)), np.float32), columns.astype(np.uint32)
+    for row in range(len(matrix)):
+        for place in range(len(columns)):
+            kept[row, place] = matrix[row, sources[place]]
+    return kept, columns
