@@ -21,9 +21,11 @@ def test_each_epoch_has_every_decision_once_with_its_own_moves(minibatch_size, s
     seen = torch.cat([each.old_log_prob for each in minibatches]).reshape(2, -1)
     assert seen.sort().values.equal(collected.sort().values.expand(2, -1))
     assert not seen[0].equal(seen[1])
+    played = torch.cat([part.action for (part,) in rollout.samples_by_step])
+    assert torch.cat([each.action for each in minibatches]).bincount().equal(2 * played.bincount())
     for each in minibatches:
         policy, _ = ppo.network.evaluate(each.inputs)
-        torch.testing.assert_close(policy.log_prob(each.action), each.old_log_prob)
+        torch.testing.assert_close(policy.log_prob(each.move), each.old_log_prob)
 
 
 @pytest.mark.parametrize("network_name", [None, "mlp"])

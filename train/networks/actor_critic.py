@@ -19,7 +19,10 @@ Rows = Tensor | slice
 
 
 class Inputs(NamedTuple):
-    """Some decisions. Each has about three legal moves of the 64 actions, so only those are listed."""
+    """Some decisions. Each has about three legal moves of the 64 actions, so only those are listed.
+
+    Our own network's features may be `Narrow`, which stands in for a tensor here.
+    """
 
     features: dict[str, Tensor]  # What the network reads, with a row for each decision
     move_features: dict[str, Tensor]  # or for each legal move.
@@ -29,6 +32,10 @@ class Inputs(NamedTuple):
     @property
     def size(self) -> int:
         return len(next(iter(self.features.values())))
+
+    def move_of(self, action: Tensor) -> Tensor:
+        """The place of each decision's action among all the legal moves."""
+        return (self.legal_action == action[self.decision_index]).nonzero().squeeze(1)
 
     def take(self, rows: Tensor) -> "Inputs":
         first, stop = (torch.searchsorted(self.decision_index, rows, right=right) for right in (False, True))
@@ -66,27 +73,26 @@ class Outputs(NamedTuple):
 
 
 class Categorical:
-    """For each decision, a softmax over its legal moves."""
+    """For each decision, a softmax over its legal moves. It knows a `move` by its place in their list."""
 
     def __init__(self, logits: Tensor, inputs: Inputs) -> None:
         decision, zeros = inputs.decision_index, logits.new_zeros(inputs.size)
-        self._counts = decision.new_zeros(inputs.size).scatter_add_(0, decision, torch.ones_like(decision))
-        largest = torch.segment_reduce(logits.detach(), "max", lengths=self._counts, unsafe=True)
+        largest = zeros.scatter_reduce(0, decision, logits.detach(), "amax", include_self=False)
         shifted = logits - largest.index_select(0, decision)
         totals = zeros.index_add(0, decision, shifted.exp())
         self.inputs, self.log_probs = inputs, shifted - totals.log().index_select(0, decision)
 
     def sample(self, uniform: Tensor) -> Tensor:
-        """An action for each decision, given a random number from 0 to 1 for each."""
-        last = self._counts.cumsum(0) - 1
+        """A move for each decision, given a random number from 0 to 1 for each."""
+        decision = self.inputs.decision_index
+        counts = decision.new_zeros(len(uniform)).scatter_add_(0, decision, torch.ones_like(decision))
+        last = counts.cumsum(0) - 1
         cumulative = self.log_probs.exp().cumsum(0, dtype=torch.float64)
         moves = torch.searchsorted(cumulative, cumulative.index_select(0, last) - uniform)
-        return self.inputs.legal_action.index_select(0, moves.clamp(last - self._counts + 1, last))
+        return moves.clamp(last - counts + 1, last)
 
-    def log_prob(self, action: Tensor) -> Tensor:
-        decision, zeros = self.inputs.decision_index, self.log_probs.new_zeros(len(action))
-        is_played = self.inputs.legal_action == action.index_select(0, decision)
-        return zeros.index_add(0, decision, self.log_probs.where(is_played, 0))
+    def log_prob(self, move: Tensor) -> Tensor:
+        return self.log_probs.index_select(0, move)
 
     def total_entropy(self) -> Tensor:
         return -(self.log_probs.exp() @ self.log_probs)
@@ -112,7 +118,7 @@ class ActorCritic(ABC):
         return Categorical(logits, inputs), outputs._replace(logits=logits)
 
     def extra_losses(
-        self, inputs: Inputs, outputs: Outputs, action: Tensor, old_log_prob: Tensor, advantages: Tensor
+        self, inputs: Inputs, outputs: Outputs, move: Tensor, old_log_prob: Tensor, advantages: Tensor
     ) -> dict[str, Tensor]:
         """Losses of the network's own for a whole minibatch, by name."""
         return {}

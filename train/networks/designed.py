@@ -70,7 +70,8 @@ class DesignedNetwork(ActorCritic):
 
             positions, moves, decision, action = encoded_on_gpu(batch, rows, self.shape)
         else:
-            arrays = encoded(batch.arrays.tables, torch.arange(batch.size)[rows].numpy(), self.shape)
+            numbers = rows.numpy() if isinstance(rows, Tensor) else np.arange(batch.size)
+            arrays = encoded(batch.arrays.tables, numbers, self.shape)
             positions, moves = Narrow.of(arrays.positions), Narrow.of(arrays.moves)
             decision, action = torch.from_numpy(arrays.decision), torch.from_numpy(arrays.action)
         return Inputs({"positions": positions}, {"moves": moves}, decision, action)

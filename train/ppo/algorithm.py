@@ -32,7 +32,7 @@ class Step(NamedTuple):
 
     rows: Rows
     inputs: Inputs
-    action: Tensor
+    move: Tensor
     log_prob: Tensor
 
 
@@ -40,19 +40,25 @@ class Samples(NamedTuple):
     """Decisions to learn from."""
 
     inputs: Inputs
-    action: Tensor
+    move: Tensor  # The one that was played, as its place among the legal moves of `inputs`.
     old_log_prob: Tensor
     advantages: Tensor
     returns: Tensor  # The targets for the value.
     valid: Tensor  # 1, or 0 where there is no advantage and no return.
 
+    @property
+    def action(self) -> Tensor:
+        return self.inputs.legal_action[self.move]
+
     def take(self, rows: Tensor) -> "Samples":
-        return Samples(self.inputs.take(rows), *(column[rows] for column in self[1:]))
+        inputs, action = self.inputs.take(rows), self.inputs.legal_action[self.move[rows]]
+        return Samples(inputs, inputs.move_of(action), *(column[rows] for column in self[2:]))
 
     @staticmethod
     def joined(parts: Sequence["Samples"]) -> "Samples":
-        inputs, *columns = zip(*parts, strict=True)
-        return Samples(Inputs.joined(inputs), *map(torch.cat, columns))
+        each_inputs, _, *columns = zip(*parts, strict=True)
+        inputs, action = Inputs.joined(each_inputs), torch.cat([part.action for part in parts])
+        return Samples(inputs, inputs.move_of(action), *map(torch.cat, columns))
 
 
 class Rollout(NamedTuple):
@@ -101,8 +107,8 @@ class PPO:
             rows = env.networks_turn()
             inputs = self.network.observe(env.batch, rows)
             policy, outputs = self.network.evaluate(inputs)
-            action = env.sample_and_step(policy, rows)
-            steps.append(Step(rows, inputs, action, policy.log_prob(action)))
+            move = env.sample_and_step(policy, rows)
+            steps.append(Step(rows, inputs, move, policy.log_prob(move)))
             values[time, rows] = outputs.privileged_value_logit.sigmoid()
         return steps, env.end_rollout(), values
 
@@ -117,7 +123,7 @@ class PPO:
 
         def samples(time: int, env: SelfPlayEnv, step: Step) -> Samples:
             targets = (each[time, env.tables][step.rows] for each in (advantages, returns, valid))
-            return Samples(step.inputs, step.action, step.log_prob, *targets)
+            return Samples(step.inputs, step.move, step.log_prob, *targets)
 
         samples_by_step = [
             [samples(time, env, steps[time]) for env, steps in zip(self.envs, steps_by_thread, strict=True)]
@@ -146,11 +152,11 @@ class PPO:
     def loss(self, samples: Samples, entropy_weight: float) -> tuple[Tensor, Sums]:
         """The loss, as a sum over the decisions, and what is logged of it."""
         settings = self.settings
-        inputs, action, old_log_prob, advantages, returns, valid = samples
+        inputs, move, old_log_prob, advantages, returns, valid = samples
         policy, outputs = self.network.evaluate(inputs)
 
         # An off-policy move may have had no chance at all. It is not valid, but its ratio must be finite.
-        log_ratio = (policy.log_prob(action) - old_log_prob) * valid
+        log_ratio = (policy.log_prob(move) - old_log_prob) * valid
         ratio = log_ratio.exp()
         clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
         policy_loss = -torch.minimum(ratio * advantages, clipped * advantages).sum()
@@ -164,7 +170,7 @@ class PPO:
                 outputs.privileged_value_logit, returns, weight=valid, reduction="sum"
             )
             loss += settings.value_weight * logged["critic_loss"]
-        extra_losses = self.network.extra_losses(inputs, outputs, action, old_log_prob, advantages)
+        extra_losses = self.network.extra_losses(inputs, outputs, move, old_log_prob, advantages)
         for name, mean in extra_losses.items():
             logged[name] = mean * inputs.size
             loss += logged[name]
@@ -189,9 +195,7 @@ class PPO:
             norm, parts = self.gradient_step(minibatch, entropy_weight)
             logged += parts
             norms.append(norm)
-        metrics = means(
-            logged, settings.epochs * rollout.decisions, settings.epochs * rollout.valid_decisions
-        )
+        metrics = means(logged, rollout, settings.epochs)
         metrics["gradient_norm"] = torch.stack(norms).mean().item()
         if not all(map(math.isfinite, metrics.values())):
             raise FloatingPointError("the loss is not finite")
@@ -222,6 +226,7 @@ class PPO:
         def backward(samples: Samples) -> tuple[Tensor, Sums]:
             loss, logged = self.loss(samples, entropy_weight)
             gradients = torch.autograd.grad(loss, self.weights, materialize_grads=True)
+            logged = {name: value.detach() for name, value in logged.items()}
             return torch.cat([gradient.flatten() for gradient in gradients]), logged
 
         if self.network.has_extra_loss:  # It need not be a sum over the decisions, so it is given them all.
@@ -257,16 +262,16 @@ def gae(
     return advantages.nan_to_num(), ~advantages.isnan()
 
 
-def means(logged: Sequence[Sums], decisions: int, valid_decisions: int) -> dict[str, float]:
+def means(logged: Sequence[Sums], rollout: Rollout, epochs: int) -> dict[str, float]:
+    """For each decision, of all that was logged in an update."""
     sums = defaultdict(list)
     for part in logged:
         for name, value in part.items():
             sums[name].append(value)
-    return {
-        name: torch.stack(values).sum().item()
-        / max(valid_decisions if name in OF_VALID_DECISIONS else decisions, 1)
-        for name, values in sums.items()
-    }
+    counts = dict.fromkeys(sums, rollout.decisions) | dict.fromkeys(
+        OF_VALID_DECISIONS, rollout.valid_decisions
+    )
+    return {name: torch.stack(sums[name]).sum().item() / max(epochs * counts[name], 1) for name in sums}
 
 
 def explained_variance(values: Tensor, returns: Tensor, valid: Tensor) -> float:
