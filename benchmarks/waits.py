@@ -61,11 +61,14 @@ class Wait(NamedTuple):
         return [self.what, *times, f"{ratio:.2f}×", verdict]
 
 
+def in_order(repeat: int) -> Sequence[int]:
+    """The sides alternate in going first, so that a drift favours neither."""
+    return SIDES[::-1] if repeat % 2 else SIDES
+
+
 def turns(repeats: int) -> Iterator[tuple[int, int]]:
-    """Each repeat and side. The sides alternate in going first, so that a drift favours neither."""
-    for repeat in range(scaled(repeats)):
-        for side in reversed(SIDES) if repeat % 2 else SIDES:
-            yield repeat, side
+    """Each repeat and side."""
+    return ((repeat, side) for repeat in range(scaled(repeats)) for side in in_order(repeat))
 
 
 def from_a_new_install(installs: Sequence[Install]) -> Iterator[Wait]:
@@ -109,9 +112,8 @@ def training(installs: Sequence[Install]) -> Iterator[Wait]:
             list(both.map(partial(trained, threads=1, seed=0, rules=rules, decisions=1), installs))
     runs: dict[str, list[list[Training]]] = {name: [[], []] for name in setups}
     rows = []
-    for seed, pair in itertools.groupby(turns(5), key=lambda turn: turn[0]):
-        # Runs that are compared follow one another, since a shared machine's speed drifts.
-        for (name, (threads, rules)), (_, side) in itertools.product(setups.items(), pair):
+    for seed, (name, (threads, rules)) in itertools.product(range(scaled(5)), setups.items()):
+        for side in in_order(seed):  # One straight after the other, since a shared machine's speed drifts.
             runs[name][side].append(run := trained(installs[side], threads, seed, rules, DECISIONS))
             rows.append([name, NAMES[side], seed, f"{run.microseconds:.2f} µs", run.win_rate])
     title = f"Training for {DECISIONS:,} decisions, and then {HANDS_FOR_A_WIN_RATE:,} hands against greedy"

@@ -39,9 +39,13 @@ class Cpu:
     def step(self, arrays: Arrays, actions: Array, redeal: bool, threads: bool = True) -> bool:
         """Return False if some table can find no decision."""
         actions = np.ascontiguousarray(actions, np.int64)
-        arrays.rewards.fill(0)
+
+        def step_share(rows: range) -> bool:
+            arrays.rewards[rows.start : rows.stop] = 0
+            return _step(actions, redeal, rows.start, rows.stop, *arrays)
+
         shares = shares_of(len(actions), _SMALLEST_SHARE if threads else len(actions))
-        return all(in_parallel(lambda rows: _step(actions, redeal, rows.start, rows.stop, *arrays), shares))
+        return all(in_parallel(step_share, shares))
 
     def history(self, tables: Tables) -> Array:
         return tables.history()

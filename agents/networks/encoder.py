@@ -181,7 +181,7 @@ _SUMS = dtype_of(_Sums)
 _BY_CARD = np.dtype([("numbers", np.float32, CARD_SLOTS)])
 _FIRST_SUM = HOUSE_OBSERVATION_SIZE
 _WORKINGS = np.dtype([("numbers", np.float32, _FIRST_SUM + _SUMS.itemsize // 4)])
-"""An observation of version 2, and then the sums."""
+"""An observation of version 2, with the cards' powers left unwritten, and then the sums."""
 
 
 def encoded(tables: TableArray, rows: Rows, shape: Shape) -> Encoded:
@@ -350,9 +350,9 @@ def _points(table: Table, cards: _Cards, card: int) -> int:
 @hot_rule
 def _chances_of_lacking(expected: ByCard, unseen: Bag, out: ByCard) -> None:
     """From the copies that a rival is expected to hold, by card. Each unseen copy has a chance of its own."""
-    for slot in range(CARD_SLOTS):
-        out[slot] = _ONE - _NOT_QUITE * expected[slot]
     if not unseen.seconds:
+        for slot in range(CARD_SLOTS):
+            out[slot] = _ONE - _NOT_QUITE * expected[slot]
         return
     times = scratch(_BY_CARD).numbers
     write_copies(times, unseen)
@@ -416,7 +416,7 @@ def _describe_cards(table: Table, seen: Observation, cards: _Cards, sums: _Sums,
 
 @hot_rule
 def _sort_suits(cards: _Cards, numbers: Floats, out: Position) -> None:
-    """Longest first, in an order that does not depend on their names."""
+    """Longest first, in an order that does not depend on their names. The sums begin with their numbers."""
     for suit in range(4):
         place = 0
         for other in range(4):

@@ -4,9 +4,10 @@ from typing import Annotated, Any, get_type_hints
 
 import numpy as np
 from numba import types
+from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
-from .jit import primitive
+from .jit import on_cpu, primitive
 
 Flag = Annotated[bool, np.bool_]
 Small = Annotated[int, np.int8]
@@ -41,7 +42,6 @@ def scratch(dtype: np.dtype[Any]) -> Any:
     return np.empty(1, dtype).view(np.recarray)[0]
 
 
-@primitive(scratch)
 def _allocate(_context: Any, dtype: Any) -> Any:
     def emit(context: Any, builder: Any, *_call: Any) -> Any:
         with builder.goto_entry_block():
@@ -50,6 +50,12 @@ def _allocate(_context: Any, dtype: Any) -> Any:
         return record
 
     return dtype.dtype(dtype), emit
+
+
+on_cpu(scratch)(_allocate)
+# As a `primitive`, it would have a function of its own on a GPU, and the record would end with that.
+_allocate_on_gpu: Any = intrinsic(_allocate)
+overload(scratch, inline="always", target="cuda")(lambda dtype: lambda dtype: _allocate_on_gpu(dtype))
 
 
 def layout_of(dtype: np.dtype[Any], first: int = 0) -> dict[str, slice]:

@@ -34,7 +34,10 @@ def raise_bits(out: Flags, word: int, value: Any) -> None:
 
 @rule
 def copy_into(out: Flags, source: Flags) -> None:
-    """Both are fields of records, and of one length. It moves the same pieces that the others write."""
+    """Both are fields of records, and of one length.
+
+    It reads the very pieces that the other two write, so that a scratch `source` can stay in registers.
+    """
     for place in range(len(out)):
         out[place] = source[place]
 

@@ -8,6 +8,7 @@ import pytest
 
 from eights.agents import load
 from eights.engine import Batch, IllegalMove
+from eights.engine.batch import batch_of, undealt
 
 size, steps, options = map(json.loads, sys.argv[1:])
 cpu, gpu = (Batch(size=size, seed=3, device=device, **options) for device in ("cpu", "cuda"))
@@ -26,4 +27,11 @@ for step in range(steps):
     finished += int(on_cpu.sum())
 np.testing.assert_array_equal(*(load("random", seed=1).act_batch(batch) for batch in (gpu, cpu)))
 assert gpu.view(1) == cpu.view(1)
+
+unobserved = [batch_of(undealt(cpu.kinds, size, 3), device, observed=False) for device in ("cpu", "cuda")]
+for _ in range(5):  # As the trainer has them.
+    actions = unobserved[0].action_mask.argmax(1)
+    for batch in unobserved:
+        batch.step(actions)
+np.testing.assert_array_equal(unobserved[1].action_mask.copy_to_host(), unobserved[0].action_mask)
 print(finished)

@@ -1,5 +1,6 @@
 """Every CUDA kernel compiles to PTX, NVIDIA's portable assembly. That needs their compiler, but no GPU."""
 
+import re
 import sys
 import warnings
 from pathlib import Path
@@ -16,6 +17,7 @@ if sys.platform != "linux":
 
 from numba import cuda
 from numba.cuda.core import config
+from numba.cuda.cudadrv import nvvm
 from numba.cuda.typing.typeof import typeof
 
 from eights.engine import cuda as engine
@@ -76,6 +78,20 @@ def test_a_kernel_compiles(example):
     assert ".visible .entry" in ptx
     assert "st.global" in ptx or "atom.global" in ptx
     assert ".extern .func" not in ptx  # Such as Numba's memory manager, which a GPU lacks.
+
+
+@pytest.mark.usefixtures("_pretend_gpu")
+def test_scratch_lies_in_the_frame_of_the_rule_that_asks_for_it(monkeypatch):
+    modules, compile_ir = [], nvvm.compile_ir
+    monkeypatch.setattr(
+        nvvm, "compile_ir", lambda ir, **options: modules.extend(ir) or compile_ir(ir, **options)
+    )
+    kernel, arguments = step(Batch(size=1))
+    cuda.compile_ptx(kernel.py_func, tuple(map(typeof, arguments)), cc=CAPABILITY)
+    functions = "".join(modules).split("\ndefine ")[1:]
+    owners = [each.splitlines()[0] for each in functions if re.search(r"alloca .*align 64", each)]
+    assert owners
+    assert all("knowledge8features" in owner for owner in owners)
 
 
 def test_no_kernel_is_left_out():

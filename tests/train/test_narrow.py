@@ -14,13 +14,15 @@ MATRIX = np.array([[0, -1, 0, 0, 2], [0, 0, 0, 1e-30, -2], [0, 0, 0, 0, 0]], np.
 def test_only_columns_of_zeros_are_left_out():
     narrow = Narrow.of(MATRIX)
     assert narrow.columns.tolist() == [1, 3, 4]
-    assert narrow.whole().tolist() == MATRIX.tolist()
-    assert narrow[torch.tensor([1, 0])].whole().tolist() == MATRIX[[1, 0]].tolist()
+    assert torch.cat([narrow]).tolist() == MATRIX.tolist()
+    assert torch.cat([narrow[torch.tensor([1, 0])]]).tolist() == MATRIX[[1, 0]].tolist()
 
 
 def test_parts_with_different_columns_join_as_the_whole():
     parts = [Narrow.of(MATRIX[rows]) for rows in ([0], [], [1, 2])]
     assert torch.cat(parts).tolist() == MATRIX.tolist()
+    with pytest.raises(TypeError):
+        torch.cat(parts, dim=1)
 
 
 @pytest.mark.parametrize("rows", [slice(None), torch.arange(0)], ids=["all", "none"])

@@ -25,7 +25,7 @@ def test_each_epoch_has_every_decision_once_with_its_own_moves(minibatch_size, s
     assert torch.cat([each.action for each in minibatches]).bincount().equal(2 * played.bincount())
     for each in minibatches:
         policy, _ = ppo.network.evaluate(each.inputs)
-        torch.testing.assert_close(policy.log_prob(each.move), each.old_log_prob)
+        torch.testing.assert_close(policy.log_prob(each.move_index), each.old_log_prob)
 
 
 @pytest.mark.parametrize("network_name", [None, "mlp"])

@@ -33,8 +33,8 @@ class Inputs(NamedTuple):
     def size(self) -> int:
         return len(next(iter(self.features.values())))
 
-    def move_of(self, action: Tensor) -> Tensor:
-        """The place of each decision's action among all the legal moves."""
+    def index_of(self, action: Tensor) -> Tensor:
+        """The index of each decision's action, among all the legal moves."""
         return (self.legal_action == action[self.decision_index]).nonzero().squeeze(1)
 
     def take(self, rows: Tensor) -> "Inputs":
@@ -73,7 +73,7 @@ class Outputs(NamedTuple):
 
 
 class Categorical:
-    """For each decision, a softmax over its legal moves. It knows a `move` by its place in their list."""
+    """For each decision, a softmax over its legal moves. It knows each by its index in their list."""
 
     def __init__(self, logits: Tensor, inputs: Inputs) -> None:
         decision, zeros = inputs.decision_index, logits.new_zeros(inputs.size)
@@ -83,7 +83,7 @@ class Categorical:
         self.inputs, self.log_probs = inputs, shifted - totals.log().index_select(0, decision)
 
     def sample(self, uniform: Tensor) -> Tensor:
-        """A move for each decision, given a random number from 0 to 1 for each."""
+        """A move's index for each decision, given a random number from 0 to 1 for each."""
         decision = self.inputs.decision_index
         counts = decision.new_zeros(len(uniform)).scatter_add_(0, decision, torch.ones_like(decision))
         last = counts.cumsum(0) - 1
@@ -91,8 +91,8 @@ class Categorical:
         moves = torch.searchsorted(cumulative, cumulative.index_select(0, last) - uniform)
         return moves.clamp(last - counts + 1, last)
 
-    def log_prob(self, move: Tensor) -> Tensor:
-        return self.log_probs.index_select(0, move)
+    def log_prob(self, move_index: Tensor) -> Tensor:
+        return self.log_probs.index_select(0, move_index)
 
     def total_entropy(self) -> Tensor:
         return -(self.log_probs.exp() @ self.log_probs)
@@ -118,7 +118,7 @@ class ActorCritic(ABC):
         return Categorical(logits, inputs), outputs._replace(logits=logits)
 
     def extra_losses(
-        self, inputs: Inputs, outputs: Outputs, move: Tensor, old_log_prob: Tensor, advantages: Tensor
+        self, inputs: Inputs, outputs: Outputs, move_index: Tensor, old_log_prob: Tensor, advantages: Tensor
     ) -> dict[str, Tensor]:
         """Losses of the network's own for a whole minibatch, by name."""
         return {}

@@ -70,7 +70,7 @@ class DesignedNetwork(ActorCritic):
 
             positions, moves, decision, action = encoded_on_gpu(batch, rows, self.shape)
         else:
-            numbers = rows.numpy() if isinstance(rows, Tensor) else np.arange(batch.size)
+            numbers = rows.numpy() if isinstance(rows, Tensor) else np.arange(batch.size)[rows]
             arrays = encoded(batch.arrays.tables, numbers, self.shape)
             positions, moves = Narrow.of(arrays.positions), Narrow.of(arrays.moves)
             decision, action = torch.from_numpy(arrays.decision), torch.from_numpy(arrays.action)

@@ -1,9 +1,10 @@
 """Our network's inputs, without the columns that hold only zeros.
 
 Many inputs are about seats, powers or keys that a run's tables lack: a third of them under `mau_mau`.
-Leaving those out of the first layers changes no sum, and the first layers are most of the arithmetic.
+Leaving those out of the first layers changes only the rounding, and those layers are most of the work.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -30,9 +31,6 @@ class Narrow:
         values, columns = map(torch.from_numpy, _without_zero_columns(matrix))
         return cls(values, columns, matrix.shape[1])
 
-    def whole(self) -> Tensor:
-        return self.values.new_zeros(len(self), self.width).index_copy_(1, self.columns, self.values)
-
     def __len__(self) -> int:
         return len(self.values)
 
@@ -40,13 +38,22 @@ class Narrow:
         return replace(self, values=self.values[rows])
 
     @classmethod
-    def __torch_function__(cls, function: Any, _types: Any, arguments: Any, _keywords: Any = None) -> Any:
-        match function.__name__, *arguments:
+    def __torch_function__(cls, function: Any, _types: Any, arguments: Any, keywords: Any = None) -> Any:
+        match function.__name__, *arguments, *(keywords or ()):
             case "linear", inputs, weight, bias:
                 return function(inputs.values, weight.index_select(1, inputs.columns), bias)
             case "cat", parts:
-                return function([part.whole() for part in parts])
+                return _joined(parts)
         return NotImplemented
+
+
+def _joined(parts: Sequence[Narrow]) -> Tensor:
+    """With all their columns, since each part may lack different ones."""
+    sizes = [len(part) for part in parts]
+    whole = torch.zeros(sum(sizes), parts[0].width)
+    for part, rows in zip(parts, whole.split(sizes), strict=True):
+        rows.index_copy_(1, part.columns, part.values)
+    return whole
 
 
 @kernel

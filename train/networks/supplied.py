@@ -86,11 +86,11 @@ class SuppliedNetwork(ActorCritic):
         )
 
     def extra_losses(
-        self, inputs: Inputs, outputs: Outputs, move: Tensor, old_log_prob: Tensor, advantages: Tensor
+        self, inputs: Inputs, outputs: Outputs, move_index: Tensor, old_log_prob: Tensor, advantages: Tensor
     ) -> dict[str, Tensor]:
         if not (self.has_extra_loss and inputs.size):
             return {}
-        return named_losses(self.module, _minibatch(inputs, outputs, move, old_log_prob, advantages))
+        return named_losses(self.module, _minibatch(inputs, outputs, move_index, old_log_prob, advantages))
 
     def _try_hooks(self, inputs: Inputs) -> None:
         """So that a fault in them is named before any training."""
@@ -102,9 +102,9 @@ class SuppliedNetwork(ActorCritic):
                 raise ValueError("the network's critic must give a chance from 0 to 1 for each observation")
         if self.has_extra_loss:
             policy, outputs = self.evaluate(inputs)
-            move = policy.sample(torch.full((inputs.size,), 0.5))
-            log_prob, advantages = policy.log_prob(move).detach(), torch.randn(inputs.size)
-            batch = _minibatch(inputs, outputs, move, log_prob, advantages)
+            move_index = policy.sample(torch.full((inputs.size,), 0.5))
+            log_prob, advantages = policy.log_prob(move_index).detach(), torch.randn(inputs.size)
+            batch = _minibatch(inputs, outputs, move_index, log_prob, advantages)
             with blaming("the network's extra_loss failed"):
                 named_losses(self.module, batch)
 
@@ -114,12 +114,12 @@ def _logit(chance: Tensor) -> Tensor:
 
 
 def _minibatch(
-    inputs: Inputs, outputs: Outputs, move: Tensor, old_log_prob: Tensor, advantages: Tensor
+    inputs: Inputs, outputs: Outputs, move_index: Tensor, old_log_prob: Tensor, advantages: Tensor
 ) -> Minibatch:
     illegal = torch.full_like(outputs.raw[0], ILLEGAL_LOGIT)
     return Minibatch(
         **inputs.features | {"history": inputs.features["history"].long()},
-        action=inputs.legal_action[move],
+        action=inputs.legal_action[move_index],
         old_log_prob=old_log_prob,
         advantage=advantages,
         logits=illegal.index_put((inputs.decision_index, inputs.legal_action), outputs.logits),

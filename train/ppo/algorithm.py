@@ -32,7 +32,7 @@ class Step(NamedTuple):
 
     rows: Rows
     inputs: Inputs
-    move: Tensor
+    move_index: Tensor
     log_prob: Tensor
 
 
@@ -40,7 +40,7 @@ class Samples(NamedTuple):
     """Decisions to learn from."""
 
     inputs: Inputs
-    move: Tensor  # The one that was played, as its place among the legal moves of `inputs`.
+    move_index: Tensor  # Of the move that was played, among all the legal moves of `inputs`.
     old_log_prob: Tensor
     advantages: Tensor
     returns: Tensor  # The targets for the value.
@@ -48,17 +48,17 @@ class Samples(NamedTuple):
 
     @property
     def action(self) -> Tensor:
-        return self.inputs.legal_action[self.move]
+        return self.inputs.legal_action[self.move_index]
 
     def take(self, rows: Tensor) -> "Samples":
-        inputs, action = self.inputs.take(rows), self.inputs.legal_action[self.move[rows]]
-        return Samples(inputs, inputs.move_of(action), *(column[rows] for column in self[2:]))
+        inputs, action = self.inputs.take(rows), self.inputs.legal_action[self.move_index[rows]]
+        return Samples(inputs, inputs.index_of(action), *(column[rows] for column in self[2:]))
 
     @staticmethod
     def joined(parts: Sequence["Samples"]) -> "Samples":
         each_inputs, _, *columns = zip(*parts, strict=True)
         inputs, action = Inputs.joined(each_inputs), torch.cat([part.action for part in parts])
-        return Samples(inputs, inputs.move_of(action), *map(torch.cat, columns))
+        return Samples(inputs, inputs.index_of(action), *map(torch.cat, columns))
 
 
 class Rollout(NamedTuple):
@@ -107,8 +107,8 @@ class PPO:
             rows = env.networks_turn()
             inputs = self.network.observe(env.batch, rows)
             policy, outputs = self.network.evaluate(inputs)
-            move = env.sample_and_step(policy, rows)
-            steps.append(Step(rows, inputs, move, policy.log_prob(move)))
+            move_index = env.sample_and_step(policy, rows)
+            steps.append(Step(rows, inputs, move_index, policy.log_prob(move_index)))
             values[time, rows] = outputs.privileged_value_logit.sigmoid()
         return steps, env.end_rollout(), values
 
@@ -123,7 +123,7 @@ class PPO:
 
         def samples(time: int, env: SelfPlayEnv, step: Step) -> Samples:
             targets = (each[time, env.tables][step.rows] for each in (advantages, returns, valid))
-            return Samples(step.inputs, step.move, step.log_prob, *targets)
+            return Samples(step.inputs, step.move_index, step.log_prob, *targets)
 
         samples_by_step = [
             [samples(time, env, steps[time]) for env, steps in zip(self.envs, steps_by_thread, strict=True)]
@@ -152,11 +152,11 @@ class PPO:
     def loss(self, samples: Samples, entropy_weight: float) -> tuple[Tensor, Sums]:
         """The loss, as a sum over the decisions, and what is logged of it."""
         settings = self.settings
-        inputs, move, old_log_prob, advantages, returns, valid = samples
+        inputs, move_index, old_log_prob, advantages, returns, valid = samples
         policy, outputs = self.network.evaluate(inputs)
 
         # An off-policy move may have had no chance at all. It is not valid, but its ratio must be finite.
-        log_ratio = (policy.log_prob(move) - old_log_prob) * valid
+        log_ratio = (policy.log_prob(move_index) - old_log_prob) * valid
         ratio = log_ratio.exp()
         clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
         policy_loss = -torch.minimum(ratio * advantages, clipped * advantages).sum()
@@ -170,7 +170,7 @@ class PPO:
                 outputs.privileged_value_logit, returns, weight=valid, reduction="sum"
             )
             loss += settings.value_weight * logged["critic_loss"]
-        extra_losses = self.network.extra_losses(inputs, outputs, move, old_log_prob, advantages)
+        extra_losses = self.network.extra_losses(inputs, outputs, move_index, old_log_prob, advantages)
         for name, mean in extra_losses.items():
             logged[name] = mean * inputs.size
             loss += logged[name]
@@ -268,10 +268,11 @@ def means(logged: Sequence[Sums], rollout: Rollout, epochs: int) -> dict[str, fl
     for part in logged:
         for name, value in part.items():
             sums[name].append(value)
-    counts = dict.fromkeys(sums, rollout.decisions) | dict.fromkeys(
-        OF_VALID_DECISIONS, rollout.valid_decisions
-    )
-    return {name: torch.stack(sums[name]).sum().item() / max(epochs * counts[name], 1) for name in sums}
+    metrics = {}
+    for name, values in sums.items():
+        decisions = rollout.valid_decisions if name in OF_VALID_DECISIONS else rollout.decisions
+        metrics[name] = torch.stack(values).sum().item() / max(epochs * decisions, 1)
+    return metrics
 
 
 def explained_variance(values: Tensor, returns: Tensor, valid: Tensor) -> float:

@@ -102,26 +102,26 @@ class SelfPlayEnv:
         return ((self._turn == self._learner_seat) | self._is_self[self._rival]).nonzero().squeeze(1)
 
     def sample_and_step(self, policy: Categorical, rows: Rows) -> Tensor:
-        """Play one move at every table, and return the network's moves at `rows`."""
+        """Play one move at every table, and return the index of each that the network played at `rows`."""
         stop_if_asked()
         seat = self._turn.clone()
         action, off_policy = self._fixed_agents_moves(), torch.zeros_like(self._done)
-        move = policy.sample(self._uniform()[rows])
+        move_index = policy.sample(self._uniform()[rows])
         if self._has_loose_play:
             is_random = (self._uniform() < self._epsilon) & (seat == self._learner_seat)
             anything = Categorical(torch.zeros_like(policy.log_probs), policy.inputs)
-            any_move = anything.sample(self._uniform()[rows])
-            is_forced = anything.log_prob(any_move) == 0  # Then it is the policy's own move.
+            any_index = anything.sample(self._uniform()[rows])
+            is_forced = anything.log_prob(any_index) == 0  # Then it is the policy's own move.
             off_policy[rows] = is_random[rows] & ~is_forced
-            move = torch.where(off_policy[rows], any_move, move)
-        action[rows] = policy.inputs.legal_action.index_select(0, move)
+            move_index = torch.where(off_policy[rows], any_index, move_index)
+        action[rows] = policy.inputs.legal_action.index_select(0, move_index)
         step_on_this_thread(self.batch, action)
 
         self._steps.append((seat, action, off_policy, self._rival, self._done.clone(), self._rewards > 0))
         self._counters.append(counters_of(self.batch))
         if len(self._is_self) > 1:
             self._rival = torch.where(self._done, self._draw_rivals(), self._rival)
-        return move
+        return move_index
 
     def end_rollout(self) -> Transitions:
         """What has happened since the last call."""
