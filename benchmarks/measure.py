@@ -10,6 +10,9 @@ from typing import Any, NamedTuple
 
 from eights.arena import evaluate
 from eights.arena.duels.result import share_cut_short
+from eights.engine.compiling import lone
+
+lone.PLAIN_SECONDS = 0  # Or a lone table would be timed while it still waits for the compiler.
 
 SCALE = float(os.environ.get("BENCH_SCALE", 1))
 TITLES = {"crazy_eights": "Crazy Eights", "black_jack": "Black Jack"}

@@ -24,11 +24,8 @@ from processes import Install, Worker
 from eights.agents import load
 from eights.engine import OBSERVATION_SIZE, Batch
 from eights.engine.batch import tables_of
-from eights.engine.compiling import lone
 from eights.engine.rules.variants import VARIANTS
 from eights.envs.aec import EightsAECEnv
-
-lone.PLAIN_SECONDS = 0  # Or a lone table would be timed while it still waits for the compiler.
 
 TITLES = {variant.name: variant.title for variant in VARIANTS}
 OPEN_SPIEL, RLCARD = "OpenSpiel from Python", "RLCard's UNO"

@@ -81,18 +81,12 @@ def without_one(bag: Bag, cards: int) -> Bag:
 
 @hot_rule
 def add(place: Any, card: int) -> None:
-    if has(place.kinds, card):
-        store(place, with_one(place, bit(card)))
-    else:  # With one pack it is always so, and this is quicker.
-        place.kinds |= bit(card)
+    store(place, with_one(place, bit(card)))
 
 
 @hot_rule
 def remove(place: Any, card: int) -> None:
-    if place.seconds:
-        store(place, without_one(place, bit(card)))
-    else:
-        place.kinds &= ~bit(card)
+    store(place, without_one(place, bit(card)))
 
 
 @hot_rule
