@@ -48,7 +48,7 @@ def test_a_users_own_architecture_matches_torch_at_any_batch_size(tmp_path):
     own = {"features_extractor_class": Extractor, "share_features_extractor": False, "ortho_init": False}
     own |= {"net_arch": {"pi": [16], "vf": [8, 8]}, "activation_fn": torch.nn.GELU}
     model = MaskablePPO(
-        "MlpPolicy", EightsVecEnv("black_jack", 8), n_steps=8, policy_kwargs=own, device="cpu"
+        "MlpPolicy", EightsVecEnv("black_jack", 8), n_steps=8, policy_kwargs=own, device="cpu", seed=1
     )
     export_zip(saved(model.learn(64), tmp_path), tmp_path / "out.onnx")
 
@@ -111,15 +111,19 @@ def test_a_policy_on_a_dict_is_refused_with_a_way_on_that_works(tmp_path):
 
     env = EightsEnv()
     env.observation_space = gymnasium.spaces.Dict(observation=env.observation_space, history=history_space(1))
-    path = saved(MaskablePPO("MultiInputPolicy", env), tmp_path)
+    path = saved(MaskablePPO("MultiInputPolicy", env, seed=1), tmp_path)
     assert_refused(path, "reads a dict of observation, history.*pass it to eights.train.export")
 
     policy = MaskablePPO.load(path, device="cpu").policy
     export(OnADict(policy), tmp_path / "out.onnx", game="crazy_eights")
     batch = Batch(size=20, seed=1)
     given = {"observation": batch.observation, "history": batch.history()}
-    best, _ = policy.predict(given, action_masks=batch.action_mask, deterministic=True)
-    assert np.array_equal(load(tmp_path / "out.onnx").act_batch(batch), best)
+    expected, legal = [], batch.action_mask
+    policy.action_net.register_forward_hook(lambda _layer, _inputs, logits: expected.append(logits.numpy()))
+    policy.predict(given, action_masks=legal)
+    # An untrained policy's best moves may be so close that an agent counts them as equal.
+    logits, _ = load(tmp_path / "out.onnx").advise_batch(batch)
+    np.testing.assert_allclose(logits[legal], expected[0][legal], atol=1e-6, rtol=0)
 
 
 def test_a_policy_with_logits_of_its_own_is_refused_rather_than_misread(tmp_path):
