@@ -129,5 +129,6 @@ def test_moves_are_sampled_by_their_own_decisions_softmax():
     assert policy.log_probs[:6].exp() == pytest.approx(chances, abs=1e-4)
     chosen = policy.sample(torch.rand(3 * repeats, generator=torch.Generator().manual_seed(0)))
     assert decision[chosen].tolist() == list(range(3 * repeats))
+    assert policy.log_prob(chosen).equal(policy.log_probs[chosen])
     assert policy.log_prob(chosen).exp() == pytest.approx(chances[chosen % 6], abs=1e-4)
     assert torch.bincount(chosen % 6) / repeats == pytest.approx(chances, abs=0.01)

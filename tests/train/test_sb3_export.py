@@ -120,9 +120,10 @@ def test_a_policy_on_a_dict_is_refused_with_a_way_on_that_works(tmp_path):
     given = {"observation": batch.observation, "history": batch.history()}
     expected, legal = [], batch.action_mask
     policy.action_net.register_forward_hook(lambda _layer, _inputs, logits: expected.append(logits.numpy()))
-    policy.predict(given, action_masks=legal)
-    # An untrained policy's best moves may be so close that an agent counts them as equal.
-    logits, _ = load(tmp_path / "out.onnx").advise_batch(batch)
+    best, _ = policy.predict(given, action_masks=legal, deterministic=True)
+    agent = load(tmp_path / "out.onnx")
+    assert np.array_equal(agent.act_batch(batch), best)  # At some seeds, two logits are near enough to tie.
+    logits, _ = agent.advise_batch(batch)
     np.testing.assert_allclose(logits[legal], expected[0][legal], atol=1e-6, rtol=0)
 
 

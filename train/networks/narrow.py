@@ -13,9 +13,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from ...agents.networks.encoder import Floats
 from ...engine.compiling.jit import kernel
-
-Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
